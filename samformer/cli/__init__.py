@@ -1,0 +1,1 @@
+"""The `samformer` command."""

@@ -1,0 +1,21 @@
+"""The entry point. Commands import what they need when they run, so that `--help` starts at once."""
+
+import sys
+
+import typer
+
+from samformer.errors import SamformerError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def samformer() -> None:
+    """Who interacts with whom in a video, how, and when."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="samformer")
+    except (SamformerError, OSError) as error:
+        sys.exit(f"error: {error}")

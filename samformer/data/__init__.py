@@ -1,0 +1,1 @@
+"""Dataset formats, each read into one annotation type."""

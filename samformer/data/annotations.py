@@ -1,0 +1,35 @@
+"""The one annotation type that every dataset is read into."""
+
+from dataclasses import dataclass
+
+from samformer.boxes import Box
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    """A true person on one keyframe. `box` is in fractions of the picture; `actions` are label ids."""
+
+    box: Box
+    actions: frozenset[int] = frozenset()
+    person_id: int = 0
+    group_id: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Keyframe:
+    """The truth at one moment of a video. What a dataset does not annotate is unknown, not absent."""
+
+    video: str
+    time_s: float
+    people: tuple[Actor, ...] = ()
+    actions_known: bool = True
+    groups_known: bool = True
+
+    @property
+    def groups(self) -> list[list[int]]:
+        """Each group of two or more, as indices into `people`."""
+        members: dict[int, list[int]] = {}
+        for index, actor in enumerate(self.people):
+            if actor.group_id is not None:
+                members.setdefault(actor.group_id, []).append(index)
+        return [group for group in members.values() if len(group) > 1]

@@ -1,0 +1,1 @@
+"""The SaMFormer network and its checkpoints."""

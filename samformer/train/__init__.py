@@ -1,0 +1,1 @@
+"""Labelling, augmentation, losses and the training run."""

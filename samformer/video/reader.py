@@ -1,0 +1,123 @@
+"""Decoding with PyAV, into pictures as a player shows them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.stream import Disposition
+from av.video.reformatter import VideoReformatter
+
+from samformer.errors import VideoError
+
+Size = tuple[int, int]
+"""Width and height in pixels."""
+
+SEEK_MARGIN_S = 1.0
+
+
+class Picture(Protocol):
+    """One frame. Converting and scaling cost more than decoding, so they wait until `pixels` is called."""
+
+    @property
+    def time_s(self) -> float: ...
+
+    @property
+    def end_s(self) -> float: ...
+
+    def pixels(self, size: Size) -> np.ndarray:
+        """(height, width, 3) RGB bytes."""
+
+
+class Footage(Protocol):
+    """Anything that has pictures in time order."""
+
+    @property
+    def size(self) -> Size: ...
+
+    def pictures(self, start_s: float = 0.0) -> Iterator[Picture]:
+        """Every picture from the one shown at `start_s`, perhaps with some before it."""
+
+
+@dataclass(frozen=True, eq=False)
+class DecodedPicture:
+    time_s: float
+    end_s: float
+    frame: av.VideoFrame
+    scaler: VideoReformatter
+
+    def pixels(self, size: Size) -> np.ndarray:
+        turns = _quarter_turns(self.frame)
+        width, height = size[::-1] if turns % 2 else size
+        scaled = self.scaler.reformat(self.frame, width, height, "rgb24", interpolation="BILINEAR")
+        return np.ascontiguousarray(np.rot90(scaled.to_ndarray(), turns))
+
+
+class Video:
+    """A video file. Times count from its first picture; `size` has rotation and pixel shape applied."""
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+        with self._open() as (container, stream):
+            first = next(container.decode(stream), None)
+            if first is None:
+                raise VideoError(f"{self.path}: has no picture that can be decoded.")
+            self._origin_s = first.time or 0.0
+            stored = round(first.width * (stream.sample_aspect_ratio or 1)), first.height
+            self.size: Size = stored[::-1] if _quarter_turns(first) % 2 else stored
+            self.stated_duration_s = container.duration / av.time_base if container.duration else None
+
+    def pictures(self, start_s: float = 0.0) -> Iterator[Picture]:
+        # A seek can land late (MPEG-TS, open groups of pictures), so step back further until it does not.
+        margin_s = 0.0
+        while start_s - margin_s > SEEK_MARGIN_S:
+            pictures = self._decode(start_s - margin_s)
+            first = next(pictures, None)
+            if first is not None and first.time_s <= start_s:
+                yield first
+                yield from pictures
+                return
+            margin_s = 2 * margin_s + SEEK_MARGIN_S
+        yield from self._decode(0.0)
+
+    def _decode(self, seek_s: float) -> Iterator[Picture]:
+        scaler = VideoReformatter()
+        with self._open() as (container, stream):
+            stream.thread_type = "AUTO"
+            tick_s = float(stream.time_base or 0)
+            usual_length_s = 1 / float(stream.guessed_rate or 25)
+            if seek_s:
+                container.seek(int((seek_s + self._origin_s) / tick_s), stream=stream)
+            time_s, end_s = -np.inf, 0.0
+            for frame in container.decode(stream):
+                if seek_s and frame.time is None:
+                    return
+                # Raw streams have no timestamps; their pictures follow one another.
+                time_s = end_s if frame.time is None else max(frame.time - self._origin_s, time_s)
+                end_s = time_s + (frame.duration * tick_s or usual_length_s)
+                yield DecodedPicture(time_s, end_s, frame, scaler)
+
+    @contextmanager
+    def _open(self) -> Iterator[tuple[InputContainer, av.VideoStream]]:
+        try:
+            if self.path.stat().st_size == 0:
+                raise VideoError(f"{self.path}: the file is empty.")
+            # An absolute path cannot be taken for a URL, and the whitelist keeps playlists off the network.
+            with av.open(str(self.path.absolute()), options={"protocol_whitelist": "file"}) as container:
+                streams = [s for s in container.streams.video if not s.disposition & Disposition.attached_pic]
+                # FFmpeg would play a text file as a film of a terminal.
+                if not streams or container.format.name == "tty":
+                    raise VideoError(f"{self.path}: not a video (it has no picture stream).")
+                yield container, streams[0]
+        except OSError as error:
+            raise VideoError(f"{self.path}: {error.strerror}.") from error
+        except av.FFmpegError as error:
+            raise VideoError(f"{self.path}: not a video, or damaged ({error.strerror}).") from error
+
+
+def _quarter_turns(frame: av.VideoFrame) -> int:
+    return round(frame.rotation / 90) % 4

@@ -1,0 +1,11 @@
+import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    if not os.environ.get("SAMFORMER_DATA"):
+        pytest.skip("needs the real datasets: set SAMFORMER_DATA to their folder")
+    return Path(os.environ["SAMFORMER_DATA"]).absolute()
