@@ -23,7 +23,7 @@ def write_video(path, frames, rate=25, *, times=None, codec="libx264", rotation=
     stamps = range(len(frames)) if times is None else [round(time / tick) for time in times]
     with av.open(str(path), "w") as container:
         stream = container.add_stream(codec, rate, options={"g": "12", "bf": "2", **(options or {})})
-        stream.height, stream.width = frames[0].shape[:2]
+        stream.codec_context.height, stream.codec_context.width = frames[0].shape[:2]
         stream.codec_context.time_base = tick
         stream.codec_context.thread_count = 1
         if pixel_shape:

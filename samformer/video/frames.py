@@ -32,12 +32,14 @@ class StoredPicture:
 class Still:
     """One image file, as footage of one second."""
 
+    stated_duration_s = 1.0
+
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
         self.size = _shown_size(self.path)
 
     def pictures(self, start_s: float = 0.0) -> Iterator[Picture]:
-        yield StoredPicture(0.0, 1.0, self.path)
+        yield StoredPicture(0.0, self.stated_duration_s, self.path)
 
 
 class Frames:
@@ -51,14 +53,14 @@ class Frames:
         self.path = Path(path)
         self.rate = rate
         self._names = _numbered_images(self.path)
-        self._numbers = sorted(self._names)
-        self._first_number = self._numbers[0] if first_number is None else first_number
-        self.size = _shown_size(self.path / self._names[self._numbers[0]])
-        self.stated_duration_s = self._time_s(self._numbers[-1] + 1)
+        self.numbers = sorted(self._names)
+        self._first_number = self.numbers[0] if first_number is None else first_number
+        self.size = _shown_size(self.path / self._names[self.numbers[0]])
+        self.stated_duration_s = self._time_s(self.numbers[-1] + 1)
 
     def pictures(self, start_s: float = 0.0) -> Iterator[Picture]:
-        start = max(bisect_right(self._numbers, start_s, key=self._time_s) - 1, 0)
-        for number in self._numbers[start:]:
+        start = max(bisect_right(self.numbers, start_s, key=self._time_s) - 1, 0)
+        for number in self.numbers[start:]:
             yield StoredPicture(self._time_s(number), self._time_s(number + 1), self.path / self._names[number])
 
     def _time_s(self, number: int) -> float:

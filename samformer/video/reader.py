@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, cast
 
 import av
 import numpy as np
@@ -39,6 +39,10 @@ class Footage(Protocol):
     @property
     def size(self) -> Size: ...
 
+    @property
+    def stated_duration_s(self) -> float | None:
+        """The length as far as it is known without decoding."""
+
     def pictures(self, start_s: float = 0.0) -> Iterator[Picture]:
         """Every picture from the one shown at `start_s`, perhaps with some before it."""
 
@@ -66,9 +70,10 @@ class Video:
             first = next(container.decode(stream), None)
             if first is None:
                 raise VideoError(f"{self.path}: has no picture that can be decoded.")
-            self._origin_s = first.time or 0.0
+            self._origin_s = _stamp_s(first, stream) or 0.0
             stored = round(first.width * (stream.sample_aspect_ratio or 1)), first.height
             self.size: Size = stored[::-1] if _quarter_turns(first) % 2 else stored
+            self.format_name = container.format.name
             self.stated_duration_s = container.duration / av.time_base if container.duration else None
 
     def pictures(self, start_s: float = 0.0) -> Iterator[Picture]:
@@ -85,19 +90,21 @@ class Video:
         yield from self._decode(0.0)
 
     def _decode(self, seek_s: float) -> Iterator[Picture]:
+        """The pictures from a seek on; none if the seek fails or lands on a picture of unknown time."""
         scaler = VideoReformatter()
         with self._open() as (container, stream):
-            stream.thread_type = "AUTO"
+            stream.codec_context.thread_type = "AUTO"
             tick_s = float(stream.time_base or 0)
             usual_length_s = 1 / float(stream.guessed_rate or 25)
-            if seek_s:
-                container.seek(int((seek_s + self._origin_s) / tick_s), stream=stream)
+            if seek_s and not _seek(stream, seek_s + self._origin_s):
+                return
             time_s, end_s = -np.inf, 0.0
-            for frame in container.decode(stream):
-                if seek_s and frame.time is None:
+            for index, frame in enumerate(container.decode(stream)):
+                stamp_s = _stamp_s(frame, stream)
+                if seek_s and index == 0 and stamp_s is None:
                     return
                 # Raw streams have no timestamps; their pictures follow one another.
-                time_s = end_s if frame.time is None else max(frame.time - self._origin_s, time_s)
+                time_s = end_s if stamp_s is None else max(stamp_s - self._origin_s, time_s)
                 end_s = time_s + (frame.duration * tick_s or usual_length_s)
                 yield DecodedPicture(time_s, end_s, frame, scaler)
 
@@ -111,12 +118,27 @@ class Video:
                 streams = [s for s in container.streams.video if not s.disposition & Disposition.attached_pic]
                 # FFmpeg would play a text file as a film of a terminal.
                 if not streams or container.format.name == "tty":
-                    raise VideoError(f"{self.path}: not a video (it has no picture stream).")
+                    raise VideoError(f"{self.path}: not a video, or damaged (it has no picture stream).")
                 yield container, streams[0]
         except OSError as error:
             raise VideoError(f"{self.path}: {error.strerror}.") from error
         except av.FFmpegError as error:
             raise VideoError(f"{self.path}: not a video, or damaged ({error.strerror}).") from error
+
+
+def _seek(stream: av.VideoStream, stamp_s: float) -> bool:
+    try:
+        cast(InputContainer, stream.container).seek(int(stamp_s / (stream.time_base or 1)), stream=stream)
+    except av.FFmpegError:
+        return False
+    return True
+
+
+def _stamp_s(frame: av.VideoFrame, stream: av.VideoStream) -> float | None:
+    # AVI stores no presentation times, and with B-frames FFmpeg's guesses at them come out of order.
+    # The time of the packet that released a picture from the decoder is in order, at a constant delay.
+    ticks = frame.dts if stream.container.format.name == "avi" else frame.pts
+    return None if ticks is None or not stream.time_base else float(ticks * stream.time_base)
 
 
 def _quarter_turns(frame: av.VideoFrame) -> int:

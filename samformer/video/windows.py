@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from samformer.video.reader import Picture
 
 # Containers round timestamps to the millisecond, and 29.97 frames a second puts a picture at 1.001 s.
-SLACK_S = 0.002
+# A round figure would fall exactly on such times, and leave the choice of picture to rounding errors.
+SLACK_S = 0.00175
 
 
 @dataclass
