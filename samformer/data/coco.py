@@ -8,6 +8,7 @@ from pydantic import BaseModel, FiniteFloat, PositiveInt, ValidationError
 from samformer.data.annotations import Actor, Keyframe
 from samformer.data.dataset import Dataset, Source
 from samformer.data.pixel_boxes import as_fractions
+from samformer.data.text import open_text
 from samformer.errors import AnnotationError
 from samformer.video.frames import Still
 
@@ -56,7 +57,8 @@ def read_coco(annotations: str | Path, images: str | Path) -> Dataset:
 
 def _read_instances(path: Path) -> _Instances:
     try:
-        return _Instances.model_validate_json(path.read_text(encoding="utf-8-sig", errors="replace"))
+        with open_text(path) as file:
+            return _Instances.model_validate_json(file.read())
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"])) or "top level"

@@ -1,13 +1,18 @@
 """Annotated keyframes, and the footage that they lie in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
+from typing import TypeVar
 
 from samformer.data.annotations import Keyframe
 from samformer.errors import VideoError
+from samformer.progress import with_progress
 from samformer.video.reader import Footage, Video
 from samformer.video.windows import Window, windows
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -45,10 +50,39 @@ class Dataset:
 
     def require_footage(self) -> None:
         """Raise one error that lists every video whose footage is not on disk."""
-        videos = self.videos
-        if not self.sources:
-            raise VideoError(f"This dataset has labels only: none of its {len(videos)} videos has footage.")
-        missing = [video for video in videos if video not in self.sources or not self.sources[video].path.exists()]
-        if missing:
-            places = "".join(f"\n  {self.sources[video].path if video in self.sources else video}" for video in missing)
-            raise VideoError(f"The footage of {len(missing)} of {len(videos)} videos is missing:{places}")
+        if unplaced := [video for video in self.videos if video not in self.sources]:
+            raise VideoError(f"This dataset has labels only: it names no footage for {len(unplaced)} of its videos.")
+        require_on_disk([self.sources[video] for video in self.videos])
+
+    def probe_footage(self) -> None:
+        """Decode each video at its last keyframe, and raise one error that lists the damaged and the too short."""
+        self.require_footage()
+        last_s = {keyframe.video: keyframe.time_s for keyframe in sorted(self.keyframes, key=attrgetter("time_s"))}
+        for_each_video(lambda video: _probe(self.sources[video], last_s[video]), self.videos)
+
+
+def require_on_disk(sources: Collection[Source]) -> None:
+    if missing := [str(source.path) for source in sources if not source.path.exists()]:
+        raise _listing(f"The footage of {len(missing)} of {len(sources)} videos is missing", missing)
+
+
+def for_each_video(step: Callable[[str], T], videos: Sequence[str]) -> dict[str, T]:
+    """The result of `step` by video. Its failures are raised together, so that one round mends them all."""
+    results, failures = {}, []
+    for video in with_progress(videos, "Opening videos"):
+        try:
+            results[video] = step(video)
+        except VideoError as error:
+            failures.append(str(error))
+    if failures:
+        raise _listing(f"The footage of {len(failures)} of {len(videos)} videos cannot be used", failures)
+    return results
+
+
+def _probe(source: Source, time_s: float) -> None:
+    footage = source.open()
+    source.window(footage, time_s).pictures[0.0].pixels(footage.size)
+
+
+def _listing(title: str, items: list[str]) -> VideoError:
+    return VideoError("\n  ".join([f"{title}:", *items]))

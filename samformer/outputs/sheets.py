@@ -1,6 +1,7 @@
 """Contact sheets: a dataset's keyframes in a grid, with their labels drawn on."""
 
 import math
+import random
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -35,6 +36,13 @@ def contact_sheet(dataset: Dataset, keyframes: Sequence[Keyframe], path: str | P
         sheet.paste(_cell(dataset, keyframe), (column * width, row * height))
     with whole_file(path) as scratch:
         sheet.save(scratch, quality=90)
+
+
+def sample_keyframes(dataset: Dataset, count: int) -> list[Keyframe]:
+    """The same draw every time. A sheet is there to show labels, so keyframes with people come first."""
+    shuffled = random.Random(0).sample(dataset.keyframes, len(dataset.keyframes))
+    chosen = sorted(shuffled, key=lambda keyframe: not keyframe.people)[:count]
+    return sorted(chosen, key=lambda keyframe: (keyframe.video, keyframe.time_s))
 
 
 def _cell(dataset: Dataset, keyframe: Keyframe) -> Image.Image:
