@@ -48,9 +48,10 @@ def check(
 @app.command()
 def link(
     annotations: Annotated[Path, typer.Argument(help="AVA ground truth CSV.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The CSV to write, with a group column.")],
+    output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help="The CSV to write, with groups.")],
     todo: Annotated[
-        Path | None, typer.Option(help="The CSV of keyframes left to annotate.", show_default="OUTPUT as .todo.csv")
+        Path | None,
+        typer.Option(dir_okay=False, help="The CSV of keyframes left to annotate.", show_default="OUTPUT as .todo.csv"),
     ] = None,
     exclusions: Annotated[Path | None, typer.Option("--exclusions", "-e", help="Timestamps to leave out.")] = None,
     action: Annotated[
@@ -70,8 +71,8 @@ def link(
         raise SamformerError(f"{annotations}: no video has both an interaction class and two people. See --action.")
     write_keyframes(output, linking.keyframes)
     write_keyframes(todo, linking.left)
-    without = f"{len(linking.dropped_videos):,} video(s) without interactions"
-    typer.echo(f"{len(linking.dropped):,} keyframes dropped: fewer than two people, or in the {without}")
+    videos = f", or in {len(linking.dropped_videos):,} video(s) without interactions" if linking.dropped_videos else ""
+    typer.echo(f"{len(linking.dropped):,} keyframes dropped: fewer than two people{videos}")
     if linking.kept:
         typer.echo(f"{len(linking.kept):,} kept with the groups that they had")
     typer.echo(f"{len(linking.linked):,} linked: exactly two people interact")

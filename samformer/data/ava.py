@@ -44,8 +44,9 @@ def read_ava(
 
 def read_included(annotations: str | Path, exclusions: str | Path | None) -> list[Keyframe]:
     """The keyframes of an AVA CSV, but for the excluded timestamps."""
+    keyframes = read_keyframes(annotations)
     excluded = set() if exclusions is None else read_exclusions(exclusions)
-    return [frame for frame in read_keyframes(annotations) if (frame.video, frame.time_s) not in excluded]
+    return [keyframe for keyframe in keyframes if (keyframe.video, keyframe.time_s) not in excluded]
 
 
 def _chosen_labels(label_map: str | Path, classes: Sequence[int] | None) -> dict[int, str]:

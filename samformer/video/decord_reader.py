@@ -1,4 +1,4 @@
-"""Decoding with decord, for those who want the frames that other AVA code bases see."""
+"""Decoding with decord, which is an optional extra."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
