@@ -4,9 +4,13 @@ import sys
 
 import typer
 
+from samformer.cli.data import app as data_app
+from samformer.cli.eval import eval_command
 from samformer.errors import SamformerError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command("eval")(eval_command)
+app.add_typer(data_app, name="data")
 
 
 @app.callback()

@@ -38,16 +38,18 @@ def check_groups(rows: Rows, lines: np.ndarray, path: Path) -> None:
     """A person is in one group at most, and a group has one score."""
     grouped = np.flatnonzero(rows.group != NO_GROUP)
     keyframe, group, score = rows.keyframe[grouped], rows.group[grouped], rows.group_score[grouped]
-    for values, first, message in [
-        (group, first_alike(rows.person[grouped]), "this box is in group {} here and in group {} on line {}."
-         " A person can be in one group only."),
-        (score, first_alike(keyframe, group), "this group has the group_score {} here and {} on line {}."
-         " A group has one score."),
-    ]:  # fmt: skip
-        if len(clashes := np.flatnonzero(values != values[first])):
-            here, there = clashes[0], first[clashes[0]]
-            cause = message.format(values[here], values[there], lines[grouped[there]])
-            raise AnnotationError(f"{path}, line {lines[grouped[here]]}: {cause}")
+    two_groups = "this box is in group {} here and in group {} on line {}. A person can be in one group only."
+    two_scores = "this group has the group_score {} here and {} on line {}. A group has one score."
+    _check_alike(group, first_alike(rows.person[grouped]), lines[grouped], path, two_groups)
+    _check_alike(score, first_alike(keyframe, group), lines[grouped], path, two_scores)
+
+
+def _check_alike(values: np.ndarray, first: np.ndarray, lines: np.ndarray, path: Path, message: str) -> None:
+    if len(clashes := np.flatnonzero(values != values[first])):
+        here, there = clashes[0], first[clashes[0]]
+        raise AnnotationError(
+            f"{path}, line {lines[here]}: {message.format(values[here], values[there], lines[there])}"
+        )
 
 
 def _parse(cells: pl.DataFrame, file: CsvFile) -> pl.DataFrame:
@@ -56,8 +58,8 @@ def _parse(cells: pl.DataFrame, file: CsvFile) -> pl.DataFrame:
     text = pl.col(numeric).str.replace(",", ".", literal=True) if decimal_comma else pl.col(numeric)
     table = cells.with_columns(pl.col(*file.columns, SURPLUS).name.suffix("_text"), text.cast(pl.Float64, strict=False))
     _check(table, list(_rules(file)), file.path)
-    unknown = [(_text(name) == UNKNOWN).fill_null(False).alias(f"{name}_unknown") for name in MAY_BE_UNKNOWN]
-    return table.select("line", pl.col("video").cast(pl.Categorical), *numeric, *unknown * (file.columns == TRUTH))
+    unknown = [_text(name).eq_missing(UNKNOWN).alias(f"{name}_unknown") for name in MAY_BE_UNKNOWN if name in numeric]
+    return table.select("line", pl.col("video").cast(pl.Categorical), *numeric, *unknown)
 
 
 def _check(table: pl.DataFrame, rules: list[Rule], path: Path) -> None:

@@ -83,8 +83,7 @@ def _column(table: pl.DataFrame, name: str, default: float) -> np.ndarray:
 
 def _known(table: pl.DataFrame, name: str, keyframes: int) -> np.ndarray:
     """Whether each keyframe is free of `?` in the column."""
-    unknown = _column(table, f"{name}_unknown", False)
-    return np.bincount(table["keyframe"].to_numpy()[unknown], minlength=keyframes) == 0
+    return ~np.isin(np.arange(keyframes), table["keyframe"].filter(table[f"{name}_unknown"]).to_numpy())
 
 
 def _cells(rows: Rows) -> pl.DataFrame:

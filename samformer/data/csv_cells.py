@@ -32,6 +32,8 @@ class CsvFile:
     @staticmethod
     def sniff(path: Path, columns: Sequence[str]) -> "CsvFile":
         with open_text(path) as file:
+            if not file.seekable():
+                raise AnnotationError(f"{path}: is a pipe, which cannot be read twice. Save it as a file first.")
             head = list(islice(file, HEAD_LINES))
         delimiter = _delimiter(head)
         rows = [_split(line, delimiter) for line in head]
@@ -62,6 +64,8 @@ class CsvFile:
             cells = pl.read_csv(source, separator=self.delimiter, infer_schema=False, truncate_ragged_lines=True)
         except pl.exceptions.PolarsError as error:
             raise self._broken_quotes(text, first_line) from error
+        if len(cells) < text.count("\n"):  # Two stray quotation marks have made one cell of the lines between.
+            raise self._broken_quotes(text, first_line)
         return (
             cells.select(pl.all().str.strip_chars(' \t\xa0"').replace("", None))
             .with_row_index("line", offset=first_line)

@@ -63,8 +63,13 @@ class Rows:
 
 def first_alike(*columns: np.ndarray) -> np.ndarray:
     """For each row, the index of the first row that equals it in every column."""
-    table = pl.DataFrame({str(number): column for number, column in enumerate(columns)})
-    return table.with_row_index().select(pl.col("index").first().over(table.columns)).to_series().to_numpy().astype(int)
+    # Equal rows mostly come in runs, and hashing only the start of each saves time and memory.
+    is_start = np.ones(len(columns[0]), dtype=bool)
+    is_start[1:] = np.any([column[1:] != column[:-1] for column in columns], axis=0)
+    starts = np.flatnonzero(is_start)
+    table = pl.DataFrame({str(number): column[starts] for number, column in enumerate(columns)})
+    first = table.with_row_index().select(pl.col("index").first().over(table.columns))
+    return starts[first.to_series().to_numpy()][is_start.cumsum() - 1]
 
 
 def truth_rows(keyframes: Iterable[Keyframe]) -> Rows:

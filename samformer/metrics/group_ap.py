@@ -7,9 +7,9 @@ import numpy as np
 
 from samformer.data.rows import NO_GROUP, Rows, first_alike
 from samformer.metrics.overlaps import find_overlaps
-from samformer.metrics.ranking import Ranking, best_first, best_of_each_keyframe
+from samformer.metrics.ranking import Ranking, best_first, places
 
-# Written out, because 3 / 5 equals 0.6 but lies below 0.5 + 0.1 * n for some ways of summing.
+# Written out, so that each equals the ratio that must just pass it: 3 / 5 is 0.6, but 0.1 * 6 is more.
 THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 MAX_GROUPS = 100
 
@@ -54,7 +54,7 @@ def _groups(people: Rows, known: np.ndarray, limit: int | None = None) -> Groups
     size = np.bincount(first)
     heads = np.flatnonzero(size > 1)
     if limit is not None:
-        heads = heads[best_of_each_keyframe(people.group_score[heads], people.keyframe[heads], limit)]
+        heads = heads[places(people.keyframe[heads], people.group_score[heads]) < limit]
     heads = heads[best_first(people.group_score[heads], people.keyframe[heads])]
     number = np.full(len(people), NO_GROUP)
     number[heads] = np.arange(len(heads))

@@ -48,9 +48,9 @@ def best_first(score: np.ndarray, keyframe: np.ndarray) -> np.ndarray:
     return np.lexsort((keyframe, -score))
 
 
-def best_of_each_keyframe(score: np.ndarray, keyframe: np.ndarray, limit: int) -> np.ndarray:
-    """A mask of the `limit` highest scores of each keyframe."""
-    order = np.lexsort((-score, keyframe))
+def places(keyframe: np.ndarray, *keys: np.ndarray) -> np.ndarray:
+    """Each row's place on its keyframe, from 0: by falling keys, and then in the order given."""
+    order = np.lexsort((*(-key for key in reversed(keys)), keyframe))
     place = np.empty(len(order), dtype=int)
     place[order] = np.arange(len(order)) - np.searchsorted(keyframe[order], keyframe[order])
-    return place < limit
+    return place
