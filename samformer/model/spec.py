@@ -1,0 +1,95 @@
+"""Everything about a model but its weights. It travels with them in the checkpoint."""
+
+import math
+from dataclasses import field
+from typing import Annotated, Literal
+
+from pydantic import ConfigDict, Field
+from pydantic.dataclasses import dataclass
+
+from samformer.video.reader import Size
+
+Share = Annotated[float, Field(ge=0, le=1)]
+STRICT = ConfigDict(extra="forbid")
+STRIDE = 32
+
+
+@dataclass(frozen=True, config=STRICT)
+class Architecture:
+    """The network's shape. The sizes default to DETR's, and must keep to them while `base` is "detr"."""
+
+    backbone: Literal["slowonly", "slowfast"] = "slowonly"
+    per_frame: bool = True
+    """The Slow ResNet mixes no frames, so all of its work can be shared between clips and cached."""
+    base: Literal["detr"] | None = "detr"
+    stem_width: int = 64
+    stage_blocks: tuple[int, int, int, int] = (3, 4, 6, 3)
+    width: int = 256
+    heads: int = 8
+    hidden_width: int = 2048
+    encoder_layers: int = 6
+    decoder_layers: int = 6
+    dropout: Share = 0.0
+    adapter_rank: int = 0
+    region_width: int = 96
+    person_queries: int = 100
+    group_queries: int = 20
+    group_query_kind: Literal["learned", "pairs"] = "learned"
+    semantic_merging: Literal["inner_product", "concatenation", "difference"] = "inner_product"
+    alpha: Share = 0.6
+    learn_alpha: bool = False
+
+
+@dataclass(frozen=True, config=STRICT)
+class Sampling:
+    """Which pictures make a clip, in seconds from its keyframe, and how large they are."""
+
+    pixels: int = 320 * 512
+    slow_offsets_s: tuple[float, ...] = (-0.5, 0.0, 0.5)
+    fast_offsets_s: tuple[float, ...] = ()
+
+    def __post_init__(self) -> None:
+        if 0 not in self.slow_offsets_s:
+            raise ValueError(f"slow_offsets_s must hold the keyframe, 0, but is {list(self.slow_offsets_s)}")
+
+    @property
+    def offsets_s(self) -> tuple[float, ...]:
+        return self.slow_offsets_s + self.fast_offsets_s
+
+    def input_size(self, shown: Size) -> Size:
+        """About `pixels` large and of nearly the same shape, in whole cells of the feature map."""
+        scale = math.sqrt(self.pixels / (shown[0] * shown[1])) / STRIDE
+        return STRIDE * max(round(shown[0] * scale), 1), STRIDE * max(round(shown[1] * scale), 1)
+
+
+@dataclass(frozen=True, config=STRICT)
+class Thresholds:
+    """The scores from which a person, a group, a member and an interaction are reported."""
+
+    person: Share = 0.7
+    group: Share = 0.3
+    member: Share = 0.65
+    interaction: Share = 0.4
+
+
+@dataclass(frozen=True, config=STRICT)
+class ModelSpec:
+    labels: dict[int, str]
+    """Action ids and names, in the order of the model's outputs."""
+    solo_labels: tuple[str, ...] = ()
+    """One person's actions, which make no interaction."""
+    architecture: Architecture = field(default_factory=Architecture)
+    sampling: Sampling = field(default_factory=Sampling)
+    thresholds: Thresholds = field(default_factory=Thresholds)
+
+    def __post_init__(self) -> None:
+        slow, fast = len(self.sampling.slow_offsets_s), len(self.sampling.fast_offsets_s)
+        if (self.architecture.backbone == "slowfast") != (fast > 1):
+            raise ValueError("fast_offsets_s needs two or more entries for SlowFast, and none for SlowOnly")
+        if not self.architecture.per_frame and fast % slow:
+            raise ValueError(f"the {fast} fast_offsets_s must be a multiple of the {slow} slow_offsets_s")
+
+    def fast_size(self, input_size: Size) -> Size:
+        """The Fast pathway that runs beside a per-frame ResNet takes pictures of half the size."""
+        shrink = 2 if self.architecture.per_frame else 1
+        return input_size[0] // shrink, input_size[1] // shrink
