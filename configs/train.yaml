@@ -1,0 +1,28 @@
+# The defaults suit two cores: the ResNet is frozen and its features are cached. With a GPU, add experiment=full.
+defaults:
+  - _self_
+  - data: ut
+  - model: samformer_slowfast
+  - trainer: default
+  - experiment: null
+
+output: runs/latest
+cache: cache/features  # null draws every example afresh
+seed: 0
+batch_size: 6
+workers: 0
+
+material:
+  scenes: ${oc.select:data.scenes,0}
+  tune_scenes: ${oc.select:data.tune_scenes,0}
+  tune_keyframes: ${oc.select:data.tune_keyframes,null}
+
+schedule:
+  _target_: samformer.train.optimizer.Schedule
+  backbone: 0
+  transformer: 0
+  bridges: 2e-5
+  adapters: 2e-4
+  new: 6e-4
+  weight_decay: 0.05
+  warmup_share: 0.04

@@ -5,5 +5,4 @@ import sys
 from samformer.cli.main import main
 
 if __name__ == "__main__":
-    sys.argv.insert(1, "eval")
-    main()
+    main(["eval", *sys.argv[1:]])

@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from samformer.cli.label import label_command
 from samformer.errors import SamformerError
 
 if TYPE_CHECKING:
     from samformer.data.dataset import Dataset
 
 app = typer.Typer(no_args_is_help=True, help="Inspect and prepare datasets.")
+app.command("label")(label_command)
 
 
 class Split(StrEnum):
@@ -30,10 +32,11 @@ def check(
     """Count a dataset's classes and groups, try each of its videos, and draw sample keyframes."""
     from rich.console import Console
 
+    from samformer.cli.config import read_splits
     from samformer.data.counts import count
     from samformer.outputs.count_table import count_table
 
-    datasets = _read_splits(overrides or [], split or list(Split))
+    datasets = read_splits(overrides or [], [name.value for name in split or Split])
     Console().print(count_table({name: count(dataset) for name, dataset in datasets.items()}))
     failures = []
     for name, dataset in datasets.items():
@@ -77,22 +80,6 @@ def link(
         typer.echo(f"{len(linking.kept):,} kept with the groups that they had")
     typer.echo(f"{len(linking.linked):,} linked: exactly two people interact")
     typer.echo(f"{len(linking.left):,} left for annotation: listed in {todo}, and marked ? in {output}")
-
-
-def _read_splits(overrides: list[str], splits: list[Split]) -> dict[str, "Dataset"]:
-    from hydra.errors import InstantiationException
-    from hydra.utils import instantiate
-
-    from samformer.cli.config import compose
-
-    data = compose("train", overrides).data
-    try:
-        datasets = {split.value: instantiate(data[split.value]) for split in splits if data.get(split.value)}
-    except InstantiationException as error:
-        raise error.__cause__ or error from None
-    if not datasets:
-        raise SamformerError(f"This dataset has no {' or '.join(splits)} split.")
-    return datasets
 
 
 def _check_footage(dataset: "Dataset", samples: int, sheet: Path) -> str:

@@ -5,10 +5,14 @@ import sys
 import typer
 
 from samformer.cli.data import app as data_app
+from samformer.cli.detect import detect_command
 from samformer.cli.eval import eval_command
+from samformer.cli.train import train_command
 from samformer.errors import SamformerError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command("detect")(detect_command)
+app.command("train")(train_command)
 app.command("eval")(eval_command)
 app.add_typer(data_app, name="data")
 
@@ -18,8 +22,8 @@ def samformer() -> None:
     """Who interacts with whom in a video, how, and when."""
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
     try:
-        app(prog_name="samformer")
+        app(arguments, prog_name="samformer")
     except (SamformerError, OSError) as error:
         sys.exit(f"error: {error}")

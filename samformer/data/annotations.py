@@ -1,5 +1,6 @@
 """The one annotation type that every dataset is read into."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from samformer.boxes import Box
@@ -33,3 +34,11 @@ class Keyframe:
             if actor.group_id is not None:
                 members.setdefault(actor.group_id, []).append(index)
         return [group for group in members.values() if len(group) > 1]
+
+
+def by_video(keyframes: Iterable[Keyframe]) -> dict[str, list[Keyframe]]:
+    """In order of name, and of time within each video."""
+    videos: dict[str, list[Keyframe]] = {}
+    for keyframe in sorted(keyframes, key=lambda keyframe: (keyframe.video, keyframe.time_s)):
+        videos.setdefault(keyframe.video, []).append(keyframe)
+    return videos

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
 from pathlib import Path
 from typing import TypeVar
 
-from samformer.data.annotations import Keyframe
+from samformer.data.annotations import Keyframe, by_video
 from samformer.errors import VideoError
 from samformer.progress import with_progress
 from samformer.video.reader import Footage, Video
@@ -22,6 +21,12 @@ class Source:
     path: Path
     start_s: float = 0.0
     reader: Callable[[Path], Footage] = Video
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes when the footage may have."""
+        status = self.path.stat()
+        return repr((str(self.path.resolve()), status.st_size, status.st_mtime_ns, self.start_s))
 
     def open(self) -> Footage:
         return self.reader(self.path)
@@ -48,6 +53,9 @@ class Dataset:
         """The names of the videos that have keyframes."""
         return list(dict.fromkeys(keyframe.video for keyframe in self.keyframes))
 
+    def by_video(self) -> dict[str, list[Keyframe]]:
+        return by_video(self.keyframes)
+
     def require_footage(self) -> None:
         """Raise one error that lists every video whose footage is not on disk."""
         if unplaced := [video for video in self.videos if video not in self.sources]:
@@ -57,7 +65,7 @@ class Dataset:
     def probe_footage(self) -> None:
         """Decode each video at its last keyframe, and raise one error that lists the damaged and the too short."""
         self.require_footage()
-        last_s = {keyframe.video: keyframe.time_s for keyframe in sorted(self.keyframes, key=attrgetter("time_s"))}
+        last_s = {video: keyframes[-1].time_s for video, keyframes in self.by_video().items()}
         for_each_video(lambda video: _probe(self.sources[video], last_s[video]), self.videos)
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from samformer.data.dataset import Source, for_each_video
 from samformer.errors import SamformerError, VideoError
 from samformer.video.decord_reader import DecordVideo
+from samformer.video.folders import VIDEO_SUFFIXES
 from samformer.video.frames import Frames
 from samformer.video.reader import Footage, Video
 
 DECODERS: dict[str, Callable[[Path], Footage]] = {"pyav": Video, "decord": DecordVideo}
-VIDEO_SUFFIXES = {".avi", ".flv", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".ts", ".webm", ".wmv"}
 
 
 def find_sources(

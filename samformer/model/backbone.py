@@ -136,7 +136,7 @@ def build_backbone(spec: ModelSpec) -> Backbone:
         return SlowOnly(architecture)
     if architecture.per_frame:
         return LateSlowFast(architecture)
-    return SlowFast(architecture, len(sampling.fast_offsets_s) // len(sampling.slow_offsets_s))
+    return SlowFast(architecture, sampling.fast_frames // sampling.slow_frames)
 
 
 def _shorten(stages: list, architecture: Architecture) -> None:
@@ -152,7 +152,8 @@ def _normalised(pixels: Tensor) -> Tensor:
 
 
 def _channels_last(x: Tensor) -> Tensor:
-    return rearrange(x, "b c t h w -> b t h w c")
+    """Contiguous, or a linear layer would copy its weights for each row of cells."""
+    return rearrange(x, "b c t h w -> b t h w c").contiguous()
 
 
 def _at_slow_rate(fast: Tensor, frames: int) -> Tensor:

@@ -1,6 +1,7 @@
 """The clip's features in and around a box. A query's state alone says too little about pose and motion."""
 
 import torch
+from einops import rearrange
 from torch import Tensor, nn
 
 from samformer.boxes import centre, size
@@ -20,7 +21,7 @@ def bin_weights(middle: Tensor, length: Tensor, valid: Tensor) -> Tensor:
 
 
 class RegionFeatures(nn.Module):
-    """Pools a grid of bins from each frame. Two matrix products do it, which every runtime has."""
+    """Pools a grid of bins from each frame. A matrix product does it, which every runtime has."""
 
     def __init__(self, channels: int, frames: int, width: int) -> None:
         super().__init__()
@@ -31,6 +32,7 @@ class RegionFeatures(nn.Module):
         (x, y), (width, height) = centre(boxes).unbind(-1), size(boxes).unbind(-1)
         rows = bin_weights(y, height, valid[:, :, 0])
         columns = bin_weights(x, width.maximum(LEAST_ASPECT * height), valid[:, 0])
-        weights = torch.einsum("bqih,bqjw->bqijhw", rows, columns)
-        pooled = torch.einsum("bqijhw,bthwc->bqijtc", weights.to(features.dtype), features)
-        return self.project(pooled.flatten(2))
+        weights = rearrange(rows, "b q i h -> b q i 1 h 1") * rearrange(columns, "b q j w -> b q 1 j 1 w")
+        cells = rearrange(features, "b t h w c -> b (h w) (t c)")
+        pooled = rearrange(weights, "b q i j h w -> b (q i j) (h w)").to(cells.dtype) @ cells
+        return self.project(pooled.reshape(*boxes.shape[:2], -1))

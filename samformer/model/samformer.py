@@ -63,16 +63,18 @@ class SaMFormer(nn.Module):
         self.spec = spec
         shape, offsets_s = spec.architecture, spec.sampling.slow_offsets_s
         width, frames, keyframe = shape.width, len(offsets_s), offsets_s.index(0)
+        self.encoded = slice(None) if shape.encode_all_frames else slice(keyframe, keyframe + 1)
+        encoded_s = offsets_s[self.encoded]
 
         self.backbone = build_backbone(spec)
         self.neck = Neck(self.backbone.slow_width, self.backbone.fast_width, width)
-        self.positions = Positions(width, offsets_s)
-        self.encoder = Encoder(shape, frames)
+        self.positions = Positions(width, encoded_s)
+        self.encoder = Encoder(shape, len(encoded_s))
         channels = self.backbone.slow_width + self.backbone.fast_width
         self.region_map = nn.Sequential(nn.Linear(channels, shape.region_width), nn.LayerNorm(shape.region_width))
 
         self.person_queries = nn.Embedding(shape.person_queries, width)
-        self.person_decoder = Decoder(shape, frames, keyframe)
+        self.person_decoder = Decoder(shape, len(encoded_s), encoded_s.index(0))
         self.person_regions = RegionFeatures(shape.region_width, frames, width)
         self.person_score = PersonScore(width)
         self.person_box = BoxHead(width)
@@ -80,20 +82,20 @@ class SaMFormer(nn.Module):
 
         anchored = shape.group_query_kind == "pairs"
         self.group_queries = (PairQueries if anchored else LearnedQueries)(shape.group_queries, width)
-        self.group_decoder = Decoder(shape, frames, keyframe)
+        self.group_decoder = Decoder(shape, len(encoded_s), encoded_s.index(0))
         self.group_regions = RegionFeatures(shape.region_width, frames, width)
         self.group_score = Mlp(width, width, 1).starting_at(RARE_LOGIT)
         self.group_box = Mlp(width, width, 4).starting_at(0) if anchored else BoxHead(width)
         self.merging = Merging(shape)
         for module in self.modules():
             if isinstance(module, nn.Conv3d):
-                module.to(memory_format=torch.channels_last_3d)  # type: ignore[call-overload]
+                module.to(memory_format=torch.channels_last_3d)
 
     def forward(self, batch: Batch) -> Prediction:
         maps = self._feature_maps(batch)
         valid = _valid_cells(batch.sizes, *maps.slow.shape[2:4])
         cells = (batch.sizes / STRIDE).repeat(1, 2)[:, None]
-        memory = self.encoder(self.neck(maps), self.positions(valid), valid)
+        memory = self.encoder(self.neck(maps)[:, self.encoded], self.positions(valid), valid)
         local = self.region_map(torch.cat([maps.slow, maps.fast], dim=-1)).relu()
         layers = slice(None) if self.training else slice(-1, None)
 

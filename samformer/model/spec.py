@@ -4,7 +4,7 @@ import math
 from dataclasses import field
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt
 from pydantic.dataclasses import dataclass
 
 from samformer.video.reader import Size
@@ -21,6 +21,8 @@ class Architecture:
     backbone: Literal["slowonly", "slowfast"] = "slowonly"
     per_frame: bool = True
     """The Slow ResNet mixes no frames, so all of its work can be shared between clips and cached."""
+    encode_all_frames: bool = True
+    """As in the paper. Otherwise the transformer gets the keyframe's cells, with the other frames mixed into them."""
     base: Literal["detr"] | None = "detr"
     stem_width: int = 64
     stage_blocks: tuple[int, int, int, int] = (3, 4, 6, 3)
@@ -42,15 +44,21 @@ class Architecture:
 
 @dataclass(frozen=True, config=STRICT)
 class Sampling:
-    """Which pictures make a clip, in seconds from its keyframe, and how large they are."""
+    """Which pictures make a clip, and how large they are. Each pathway's middle picture is the keyframe."""
 
-    pixels: int = 320 * 512
-    slow_offsets_s: tuple[float, ...] = (-0.5, 0.0, 0.5)
-    fast_offsets_s: tuple[float, ...] = ()
+    pixels: PositiveInt = 320 * 512
+    slow_frames: PositiveInt = 3
+    slow_step_s: PositiveFloat = 0.5
+    fast_frames: NonNegativeInt = 0
+    fast_step_s: PositiveFloat = 0.125
 
-    def __post_init__(self) -> None:
-        if 0 not in self.slow_offsets_s:
-            raise ValueError(f"slow_offsets_s must hold the keyframe, 0, but is {list(self.slow_offsets_s)}")
+    @property
+    def slow_offsets_s(self) -> tuple[float, ...]:
+        return _around_zero(self.slow_frames, self.slow_step_s)
+
+    @property
+    def fast_offsets_s(self) -> tuple[float, ...]:
+        return _around_zero(self.fast_frames, self.fast_step_s)
 
     @property
     def offsets_s(self) -> tuple[float, ...]:
@@ -83,13 +91,17 @@ class ModelSpec:
     thresholds: Thresholds = field(default_factory=Thresholds)
 
     def __post_init__(self) -> None:
-        slow, fast = len(self.sampling.slow_offsets_s), len(self.sampling.fast_offsets_s)
+        slow, fast = self.sampling.slow_frames, self.sampling.fast_frames
         if (self.architecture.backbone == "slowfast") != (fast > 1):
-            raise ValueError("fast_offsets_s needs two or more entries for SlowFast, and none for SlowOnly")
+            raise ValueError("fast_frames must be 2 or more for SlowFast, and 0 for SlowOnly")
         if not self.architecture.per_frame and fast % slow:
-            raise ValueError(f"the {fast} fast_offsets_s must be a multiple of the {slow} slow_offsets_s")
+            raise ValueError(f"fast_frames ({fast}) must be a multiple of slow_frames ({slow})")
 
     def fast_size(self, input_size: Size) -> Size:
         """The Fast pathway that runs beside a per-frame ResNet takes pictures of half the size."""
         shrink = 2 if self.architecture.per_frame else 1
         return input_size[0] // shrink, input_size[1] // shrink
+
+
+def _around_zero(count: int, step: float) -> tuple[float, ...]:
+    return tuple((index - count // 2) * step for index in range(count))

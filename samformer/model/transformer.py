@@ -42,12 +42,13 @@ class Layer(nn.Module):
 class EncoderLayer(Layer):
     def __init__(self, architecture: Architecture, frames: int) -> None:
         super().__init__(architecture)
-        self.time_bias = TimeBias(architecture.heads, frames)
+        self.time_bias = TimeBias(architecture.heads, frames) if frames > 1 else None
 
     def forward(self, memory: Memory) -> Memory:
         frames, cells = memory.tokens.shape[1:3]
         tokens, positions = memory.tokens.flatten(1, 2), memory.positions.flatten(1, 2)
-        x = self.attend_self(tokens, positions, memory.valid.repeat(1, frames), self.time_bias(cells))
+        bias = self.time_bias(cells) if self.time_bias else None
+        x = self.attend_self(tokens, positions, memory.valid.repeat(1, frames), bias)
         return Memory(self.feed_forward(x).unflatten(1, (frames, cells)), memory.positions, memory.valid)
 
 
@@ -94,7 +95,9 @@ class Encoder(nn.Module):
 class Decoder(nn.Module):
     def __init__(self, architecture: Architecture, frames: int, keyframe: int) -> None:
         super().__init__()
-        self.layers = nn.ModuleList(DecoderLayer(architecture, frames, keyframe) for _ in range(architecture.decoder_layers))
+        self.layers = nn.ModuleList(
+            DecoderLayer(architecture, frames, keyframe) for _ in range(architecture.decoder_layers)
+        )
         self.layernorm = nn.LayerNorm(architecture.width)
 
     def forward(self, x: Tensor, positions: Tensor, memory: Memory) -> Tensor:

@@ -18,6 +18,9 @@ class Window:
     time_s: float
     pictures: dict[float, Picture] = field(default_factory=dict)
 
+    def at(self, offsets_s: Sequence[float]) -> list[Picture]:
+        return [self.pictures[offset] for offset in offsets_s]
+
 
 def windows(pictures: Iterable[Picture], times_s: Iterable[float], offsets_s: Sequence[float]) -> Iterator[Window]:
     """A window for each of the rising `times_s`, until they or the pictures end.

@@ -37,7 +37,7 @@ def walking_figure(time_s, size):
 def test_untrained_model_gives_detrs_people_on_the_keyframe_of_a_moving_clip(
     reference, backbone, per_frame, fast_frames
 ):
-    sampling = Sampling(fast_offsets_s=tuple(np.linspace(-0.5, 0.5, fast_frames)))
+    sampling = Sampling(fast_frames=fast_frames)
     architecture = Architecture(backbone=backbone, per_frame=per_frame, adapter_rank=4)
     spec = ModelSpec({1: "hug"}, architecture=architecture, sampling=sampling)
     slow = torch.stack([walking_figure(t, SIZE) for t in sampling.slow_offsets_s])

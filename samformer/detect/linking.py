@@ -1,0 +1,106 @@
+"""Links each keyframe's groups into interactions with a start and an end."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from samformer.boxes import enclosing, iof
+from samformer.result import Frame, Group, Interaction, TimedBox
+
+BRIDGE_S = 0.5
+"""A group may go unseen for this long, and always for one keyframe."""
+HIDDEN_S = 4.0
+"""And for this long while one member hides another."""
+SWITCH_COST_S = 0.6
+"""A group changes its label only if that gains as much as this many seconds of a certain action."""
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A group on the keyframe `index`, with each member's score for each label."""
+
+    index: int
+    group: Group
+    actions: np.ndarray
+
+    @property
+    def evidence(self) -> np.ndarray:
+        """For each label, the geometric mean of the group's score and its best member's action."""
+        return np.sqrt(self.group.score * self.actions.max(0))
+
+
+@dataclass(frozen=True)
+class Linker:
+    """`labels` are the actions that make interactions; `step_s` is the time between keyframes."""
+
+    labels: Sequence[str]
+    threshold: float
+    step_s: float
+
+    def link(self, frames: Sequence[Frame], duration_s: float) -> list[Interaction]:
+        chains = self._chains(frames) if self.labels else []
+        found = [self._interaction(*run, frames, duration_s) for chain in chains for run in self._runs(chain)]
+        return sorted((i for i in found if i.score >= self.threshold), key=lambda i: (i.start_s, i.people))
+
+    def _chains(self, frames: Sequence[Frame]) -> list[list[Sighting]]:
+        chains: list[list[Sighting]] = []
+        alive: list[list[Sighting]] = []
+        for index, frame in enumerate(frames):
+            alive = [chain for chain in alive if self._may_go_on(chain[-1], frames, index)]
+            actions = {person.id: [person.actions[label] for label in self.labels] for person in frame.people}
+            for group in frame.groups:
+                same = (c for c in alive if c[-1].index < index and len({*c[-1].group.members} & {*group.members}) > 1)
+                if (chain := next(same, None)) is None:
+                    chains.append(chain := [])
+                    alive.append(chain)
+                chain.append(Sighting(index, group, np.array([actions[member] for member in group.members])))
+        return chains
+
+    def _may_go_on(self, last: Sighting, frames: Sequence[Frame], index: int) -> bool:
+        between = frames[last.index + 1 : index]
+        missed = sum(not _merged(last.group, frame) for frame in between)
+        return missed <= max(round(BRIDGE_S / self.step_s), 1) and len(between) <= max(HIDDEN_S / self.step_s, 1)
+
+    def _runs(self, chain: list[Sighting]) -> Iterator[tuple[int, list[Sighting]]]:
+        path = best_path(np.array([sighting.evidence for sighting in chain]), SWITCH_COST_S / self.step_s)
+        for label, run in groupby(zip(path, chain, strict=True), key=lambda step: step[0]):
+            yield label, [sighting for _, sighting in run]
+
+    def _interaction(self, label: int, run: list[Sighting], frames: Sequence[Frame], duration_s: float) -> Interaction:
+        acts: dict[int, list[float]] = {}
+        for sighting in run:
+            for member, score in zip(sighting.group.members, sighting.actions[:, label].tolist(), strict=True):
+                acts.setdefault(member, []).append(score)
+        # Someone who was counted in for a keyframe or two of a long interaction only walked past.
+        least = min(len(run) / 3, sorted(map(len, acts.values()))[-2])
+        totals = {member: sum(scores) for member, scores in sorted(acts.items()) if len(scores) >= least}
+        span = frames[run[0].index : run[-1].index + 1]
+        seen = [(frame.time_s, [p.box for p in frame.people if p.id in totals]) for frame in span]
+        return Interaction(
+            label=self.labels[label],
+            score=round(max(float(sighting.evidence[label]) for sighting in run), 4),
+            start_s=round(max(span[0].time_s - self.step_s / 2, 0.0), 3),
+            end_s=round(min(span[-1].time_s + self.step_s / 2, duration_s), 3),
+            people=list(totals),
+            doers=[member for member, total in totals.items() if total >= max(totals.values()) / 2],
+            boxes=[TimedBox(time_s, enclosing(boxes)) for time_s, boxes in seen if boxes],
+        )
+
+
+def best_path(evidence: np.ndarray, switch_cost: float) -> list[int]:
+    """The label for each step of (steps, labels) that gathers the most evidence, by Viterbi's method."""
+    totals = [evidence[0]]
+    for row in evidence[1:]:
+        totals.append(row + np.maximum(totals[-1], totals[-1].max() - switch_cost))
+    path = [int(totals[-1].argmax())]
+    for total in reversed(totals[:-1]):
+        path.append(path[-1] if total[path[-1]] >= total.max() - switch_cost else int(total.argmax()))
+    return path[::-1]
+
+
+def _merged(group: Group, frame: Frame) -> bool:
+    """One member is left, and their box fills most of where the group was."""
+    left = [person.box for person in frame.people if person.id in group.members]
+    return len(left) == 1 and bool(iof(np.array(group.box), np.array(left[0])) > 0.5)

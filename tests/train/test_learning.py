@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+import torch
+
+from samformer.boxes import iou
+from samformer.detect.keyframes import read_keyframe
+from samformer.model.checkpoint import load_model
+from samformer.model.samformer import SaMFormer
+from samformer.model.spec import Sampling
+from samformer.train.examples import Examples
+from samformer.train.module import Feed
+from samformer.train.optimizer import Schedule
+from samformer.train.run import fit
+from tests.small import SIZE, Lineups, small_spec
+
+STEPS, BATCH = 800, 8
+
+
+def is_grouped_right(frame, truth):
+    true_boxes = np.array([actor.box for actor in truth.people])
+    overlaps = {person.id: iou(np.array(person.box), true_boxes) for person in frame.people}
+    who = {id: int(row.argmax()) if row.max() >= 0.5 else None for id, row in overlaps.items()}
+    return {frozenset(who[m] for m in group.members) for group in frame.groups} == set(map(frozenset, truth.groups))
+
+
+@pytest.mark.parametrize(("queries", "count"), [("learned", 4), ("pairs", 28)])
+def test_small_model_learns_to_group_unseen_scenes(tmp_path, queries, count):
+    """Group boxes overlap and hold bystanders, so this takes the matcher and the membership loss both."""
+    torch.manual_seed(0)
+    sampling = Sampling(pixels=SIZE[0] * SIZE[1], slow_frames=1)
+    spec = small_spec(sampling, group_query_kind=queries, group_queries=count)
+    feed = Feed(Examples([Lineups(STEPS * BATCH, seed=1)], spec), Examples([], spec), BATCH)
+    options = {"max_epochs": 1, "accelerator": "cpu", "gradient_clip_val": 5, "enable_progress_bar": False}
+
+    model = load_model(fit(SaMFormer(spec), feed, Schedule(new=2e-3), tmp_path, options))
+
+    unseen = Examples([Lineups(100, seed=2)], spec)
+    lesson = unseen.collate([unseen[number] for number in range(100)])
+    with torch.no_grad():
+        prediction = model(lesson.batch)
+    frames = [read_keyframe(prediction[-1, number], spec, 0.0) for number in range(100)]
+    right = sum(is_grouped_right(frame, truth) for frame, (truth,) in zip(frames, lesson.truths, strict=True))
+    print(right)
+    assert right >= 80
