@@ -8,6 +8,7 @@ defaults:
 
 output: runs/latest
 cache: cache/features  # null draws every example afresh
+kinetics: null  # a file of pytorchvideo's weights for the backbone, in place of DETR's
 seed: 0
 batch_size: 6
 workers: 0

@@ -8,6 +8,10 @@ class SamformerError(Exception):
 class VideoError(SamformerError):
     """A video cannot be read."""
 
+    @staticmethod
+    def listing(title: str, items: list[str]) -> "VideoError":
+        return VideoError("\n  ".join([f"{title}:", *items]))
+
 
 class AnnotationError(SamformerError):
     """A label file or dataset cannot be used."""

@@ -1,5 +1,6 @@
 """Where shipped files lie, and how files are written."""
 
+import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +11,11 @@ def shipped(folder: str) -> Path:
     """`configs` or `checkpoints`: inside the package in a wheel, beside it in a clone."""
     package = Path(__file__).parent
     return package / folder if (package / folder).is_dir() else package.parent / folder
+
+
+def name_for(*causes: object) -> str:
+    """A name for stored work, made from all that it depends on, so that nothing stale is ever found."""
+    return hashlib.sha256(repr(causes).encode()).hexdigest()[:24]
 
 
 @contextmanager

@@ -23,8 +23,8 @@ SMALL = Architecture(
     hidden_width=128,
     encoder_layers=1,
     decoder_layers=2,
-    region_width=8,
-    person_queries=10,
+    region_width=16,
+    person_queries=8,
     group_queries=4,
 )
 
@@ -48,14 +48,15 @@ class Lineup:
         return SIZE, [Window(0.0, dict.fromkeys(offsets_s, self))]
 
     def pixels(self, size):
-        image = Image.new("RGB", size)
+        # Attention carries content, not position, so on a plain wall a query could not tell where it looked.
+        image = Image.linear_gradient("L").rotate(90).resize(size).convert("RGB")
         for actor in self.people:
             ImageDraw.Draw(image).rectangle(list(np.multiply(actor.box, size * 2)), COLOURS[actor.group_id])
         return np.asarray(image)
 
 
 class Lineups:
-    """A pair, a group of three and one or two bystanders, shuffled, so that group boxes hold strangers."""
+    """A red pair, a green group of three and one or two bystanders, shuffled, so that group boxes hold strangers."""
 
     keyframes = 1
 
@@ -67,8 +68,7 @@ class Lineups:
 
     def scene(self, number):
         rng = np.random.default_rng([self.seed, number])
-        pair, trio = rng.permutation([1, 2]).tolist()
-        groups = [pair, pair, trio, trio, trio, *[None] * rng.integers(1, 3)]
+        groups = [1, 1, 2, 2, 2, *[None] * rng.integers(1, 3)]
         people = []
         for person, (group, slot) in enumerate(zip(groups, rng.permutation(8), strict=False)):
             left, top = (slot + rng.uniform(0.1, 0.2)) / 8, rng.uniform(0.05, 0.15)

@@ -26,9 +26,9 @@ def build(node: Any) -> Any:
         return hydra.utils.instantiate(node, _convert_="all")
 
 
-def read_splits(overrides: Sequence[str], splits: Sequence[str] = ("train", "tune", "test")) -> dict[str, Dataset]:
+def read_splits(config: DictConfig, splits: Sequence[str] = ("train", "tune", "test")) -> dict[str, Dataset]:
     """Those of `splits` that the chosen dataset has."""
-    data = compose("train", overrides).data
+    data = config.data
     datasets = {split: dataset for split in splits if (dataset := build(data.get(split))) and dataset.keyframes}
     if not datasets:
         raise SamformerError(f"This dataset has no {' or '.join(splits)} split.")

@@ -32,11 +32,11 @@ def check(
     """Count a dataset's classes and groups, try each of its videos, and draw sample keyframes."""
     from rich.console import Console
 
-    from samformer.cli.config import read_splits
+    from samformer.cli.config import compose, read_splits
     from samformer.data.counts import count
     from samformer.outputs.count_table import count_table
 
-    datasets = read_splits(overrides or [], [name.value for name in split or Split])
+    datasets = read_splits(compose("train", overrides or []), [name.value for name in split or Split])
     Console().print(count_table({name: count(dataset) for name, dataset in datasets.items()}))
     failures = []
     for name, dataset in datasets.items():

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from typer import Option
 
 from samformer.errors import SamformerError, VideoError
 
@@ -11,16 +12,18 @@ if TYPE_CHECKING:
     from samformer.detect.batches import Job
     from samformer.detector import Detector
 
+RESULTS = Path("results")
+
 
 def detect_command(
     inputs: Annotated[list[Path], typer.Argument(help="Videos, or folders of them.", readable=False)],
-    output: Annotated[Path, typer.Option("--output", "-o", file_okay=False, help="Folder for results.")] = Path(
-        "results"
-    ),
-    formats: Annotated[str, typer.Option("--format", help="What to write: json.")] = "json",
-    model: Annotated[str, typer.Option(help="A shipped model's name, or a checkpoint's path.")] = "default",
-    fps: Annotated[float, typer.Option(help="Keyframes a second.")] = 2.0,
-    device: Annotated[str, typer.Option(help="auto, cpu, cuda, cuda:1, mps, ...")] = "auto",
+    output: Annotated[Path, Option("--output", "-o", file_okay=False, help="Folder for results.")] = RESULTS,
+    formats: Annotated[str, Option("--format", help="What to write: json.")] = "json",
+    model: Annotated[str, Option(help="A shipped model's name, or a checkpoint's path.")] = "default",
+    fps: Annotated[float, Option(help="Keyframes a second.")] = 2.0,
+    device: Annotated[str, Option(help="auto, cpu, cuda, cuda:1, mps, ...")] = "auto",
+    devices: Annotated[int, Option(min=1, help="Share the videos among this many devices on each machine.")] = 1,
+    nodes: Annotated[int, Option(min=1, help="Machines, under SLURM or torchrun.")] = 1,
 ) -> None:
     """Find the people, actions, groups and interactions in videos."""
     from samformer.detect.batches import plan
@@ -29,19 +32,33 @@ def detect_command(
     if unknown := {name.strip().lower() for name in formats.split(",")} - {"json"}:
         raise SamformerError(f"--format {', '.join(sorted(unknown))}: the only format is json.")
     empty = [path for path in inputs if path.is_dir() and not videos_in(path)]
+    jobs = plan(inputs, output)
+    if devices * nodes == 1:
+        failed = _run_all(jobs, model, fps, device)
+    else:
+        from samformer.detect.shards import launch
+
+        shard = launch(device, devices, nodes)
+        mine = shard.share(jobs, lambda job: job.video.stat().st_size if job.video.exists() else 1)
+        failed = shard.gather(_run_all(mine, model, fps, str(shard.device)))
+        if shard.rank:
+            return  # The first process speaks for all. Lightning would kill it if another ended in failure.
     for folder in empty:
         typer.echo(f"error: {folder}: the folder holds no videos.", err=True)
-    jobs = plan(inputs, output)
-    readable = [job for job in jobs if _opens(job.video)]
-    done = []
-    if readable:
+    if empty or failed:
+        raise typer.Exit(1)
+
+
+def _run_all(jobs: list["Job"], model: str, fps: float, device: str) -> list["Job"]:
+    """Returns the jobs that failed."""
+    done = set()
+    if readable := [job for job in jobs if _opens(job.video)]:
         from samformer.detector import Detector
 
-        output.mkdir(parents=True, exist_ok=True)
+        readable[0].output.parent.mkdir(parents=True, exist_ok=True)
         detector = Detector(model, fps=fps, device=device)
-        done = [job for job in readable if _run(detector, job)]
-    if empty or len(done) < len(jobs):
-        raise typer.Exit(1)
+        done = {job for job in readable if _run(detector, job)}
+    return [job for job in jobs if job not in done]
 
 
 def _opens(path: Path) -> bool:
@@ -70,6 +87,6 @@ def _run(detector: "Detector", job: "Job") -> bool:
         typer.echo(f"error: {error}", err=True)
         return False
     result.save(job.output)
-    Console().print(interaction_table(result))
+    Console().print(interaction_table(result), soft_wrap=True)
     typer.echo(f"Saved {job.output}")
     return True

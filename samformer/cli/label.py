@@ -18,10 +18,10 @@ def label_command(
     """Find the people in clips that have no boxes, and draw contact sheets with a row for each clip."""
     import numpy as np
 
-    from samformer.cli.config import read_splits
+    from samformer.cli.config import compose, read_splits
     from samformer.outputs.sheets import contact_sheet
 
-    for split, dataset in read_splits(overrides or []).items():
+    for split, dataset in read_splits(compose("train", overrides or [])).items():
         spread = [
             keyframes[index]
             for keyframes in dataset.by_video().values()

@@ -7,12 +7,14 @@ import typer
 from samformer.cli.data import app as data_app
 from samformer.cli.detect import detect_command
 from samformer.cli.eval import eval_command
+from samformer.cli.predict import predict_command
 from samformer.cli.train import train_command
 from samformer.errors import SamformerError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command("detect")(detect_command)
 app.command("train")(train_command)
+app.command("predict")(predict_command)
 app.command("eval")(eval_command)
 app.add_typer(data_app, name="data")
 

@@ -20,9 +20,11 @@ def train_command(
 ) -> None:
     """Train a model. Run the same command again to resume."""
     import torch
+    from lightning.pytorch.utilities import rank_zero_only
 
     from samformer.cli.config import build, compose, plain_errors
     from samformer.model import detr
+    from samformer.model.kinetics import load_kinetics
     from samformer.model.spec import ModelSpec
     from samformer.train.module import Feed
     from samformer.train.run import Material, examples_of, fit
@@ -37,11 +39,13 @@ def train_command(
         spec = ModelSpec(material.train.labels, tuple(data.get("solo_labels", ())), **build(config.model))
     torch.manual_seed(config.seed)
     model = detr.untrained(spec)
+    if config.kinetics:
+        load_kinetics(model, Path(config.kinetics))
     train = examples_of(material.for_training(config.seed), model, cache)
     tune = examples_of(material.for_validation(), model, cache)
     feed = Feed(train, tune, config.batch_size, config.workers, config.seed)
     best = fit(model, feed, build(config.schedule), output, build(config.trainer))
-    typer.echo(f"The model is {best}. Use it with: samformer detect VIDEO --model {best}")
+    rank_zero_only(typer.echo)(f"The model is {best}. Use it with: samformer detect VIDEO --model {best}")
 
 
 def _claim(output: Path, config: "DictConfig") -> None:

@@ -1,6 +1,6 @@
 """Annotated keyframes, and the footage that they lie in."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -26,18 +26,25 @@ class Source:
     def fingerprint(self) -> str:
         """Changes when the footage may have."""
         status = self.path.stat()
-        return repr((str(self.path.resolve()), status.st_size, status.st_mtime_ns, self.start_s))
+        return repr((str(self.path.resolve()), status.st_size, status.st_mtime_ns, self.start_s, self.reader))
 
     def open(self) -> Footage:
         return self.reader(self.path)
 
     def window(self, footage: Footage, time_s: float, offsets_s: Sequence[float] = (0.0,)) -> Window:
         """Seek in the opened `footage` to the pictures around the annotation time `time_s`."""
-        at_s = time_s - self.start_s
-        found = next(windows(footage.pictures(at_s + min(offsets_s)), [at_s], offsets_s), None)
-        if found is None:
-            raise VideoError(f"{self.path}: ends before its keyframe at {time_s:g} s ({at_s:g} s into the footage).")
-        return found
+        return next(self.windows(footage, [time_s], offsets_s))
+
+    def windows(self, footage: Footage, times_s: Sequence[float], offsets_s: Sequence[float]) -> Iterator[Window]:
+        """The same for each of the rising `times_s`, with one seek."""
+        ats_s = [time_s - self.start_s for time_s in times_s]
+        found = windows(footage.pictures(ats_s[0] + min(offsets_s)), ats_s, offsets_s)
+        for time_s, at_s in zip(times_s, ats_s, strict=True):
+            if (window := next(found, None)) is None:
+                raise VideoError(
+                    f"{self.path}: ends before its keyframe at {time_s:g} s ({at_s:g} s into the footage)."
+                )
+            yield window
 
 
 @dataclass(frozen=True)
@@ -71,7 +78,7 @@ class Dataset:
 
 def require_on_disk(sources: Collection[Source]) -> None:
     if missing := [str(source.path) for source in sources if not source.path.exists()]:
-        raise _listing(f"The footage of {len(missing)} of {len(sources)} videos is missing", missing)
+        raise VideoError.listing(f"The footage of {len(missing)} of {len(sources)} videos is missing", missing)
 
 
 def for_each_video(step: Callable[[str], T], videos: Sequence[str]) -> dict[str, T]:
@@ -83,14 +90,10 @@ def for_each_video(step: Callable[[str], T], videos: Sequence[str]) -> dict[str,
         except VideoError as error:
             failures.append(str(error))
     if failures:
-        raise _listing(f"The footage of {len(failures)} of {len(videos)} videos cannot be used", failures)
+        raise VideoError.listing(f"The footage of {len(failures)} of {len(videos)} videos cannot be used", failures)
     return results
 
 
 def _probe(source: Source, time_s: float) -> None:
     footage = source.open()
     source.window(footage, time_s).pictures[0.0].pixels(footage.size)
-
-
-def _listing(title: str, items: list[str]) -> VideoError:
-    return VideoError("\n  ".join([f"{title}:", *items]))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from samformer.data.text import open_text
 from samformer.errors import AnnotationError
+from samformer.files import whole_file
 
 STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 TOKEN = re.compile(rf"\#.*|(?P<start>\{{)|(?P<key>\w+)\s*:\s*(?P<value>{STRING}|[^\s,;{{}}#]+)")
@@ -24,6 +25,13 @@ def read_label_map(path: str | Path) -> dict[int, str]:
     if not labels:
         raise AnnotationError(f'{path}: has no labels. Expected entries like: item {{ name: "hug" id: 2 }}')
     return labels
+
+
+def write_label_map(path: Path, labels: dict[int, str]) -> None:
+    """On four lines an entry, as AVA's own tools need it."""
+    names = {action: re.sub(r'(["\\])', r"\\\1", name) for action, name in labels.items()}
+    with whole_file(path) as scratch:
+        scratch.write_text("".join(f'item {{\n  name: "{n}"\n  id: {i}\n}}\n' for i, n in names.items()), "utf-8")
 
 
 def _entries(text: str) -> list[tuple[int, dict[str, str]]]:

@@ -11,6 +11,7 @@ class AdaptedLinear(nn.Linear):
 
     def __init__(self, inputs: int, outputs: int, rank: int) -> None:
         super().__init__(inputs, outputs)
+        nn.init.xavier_uniform_(self.weight)  # With torch's smaller default, all queries start out attending alike.
         self.adapter = None
         if rank:
             up = nn.Linear(rank, outputs, bias=False)

@@ -63,7 +63,7 @@ class SlowOnly(Backbone):
             stage_conv_a_kernel_size=FLAT if architecture.per_frame else (FLAT, FLAT, TEMPORAL, TEMPORAL),
             head=None,
         ).blocks
-        _shorten(self.slow_stages(), architecture)
+        _prepare(self.slow_stages(), architecture)
 
     def slow_stages(self) -> list[nn.Module]:
         return list(self.blocks)
@@ -96,7 +96,7 @@ class LateSlowFast(SlowOnly):
             stage_spatial_w_stride=(1, 2, 2, 1),
             head=None,
         )
-        _shorten(list(self.fast.blocks), architecture)
+        _prepare(list(self.fast.blocks), architecture)
 
     def forward(self, slow: Tensor, fast: Tensor) -> FeatureMaps:
         motion = self.fast(_normalised(fast).diff(dim=2))
@@ -117,7 +117,7 @@ class SlowFast(Backbone):
             head_pool=None,
         ).blocks[:5]
         for pathway in range(2):
-            _shorten([block.multipathway_blocks[pathway] for block in self.blocks], architecture)
+            _prepare([block.multipathway_blocks[pathway] for block in self.blocks], architecture)
 
     def slow_stages(self) -> list[nn.Module]:
         return [block.multipathway_blocks[0] for block in self.blocks]
@@ -139,10 +139,14 @@ def build_backbone(spec: ModelSpec) -> Backbone:
     return SlowFast(architecture, sampling.fast_frames // sampling.slow_frames)
 
 
-def _shorten(stages: list, architecture: Architecture) -> None:
-    """pytorchvideo builds nothing shallower than ResNet-50."""
+def _prepare(stages: list, architecture: Architecture) -> None:
+    """Cut each stage to its length, as pytorchvideo builds nothing shallower than ResNet-50, and open its first block.
+
+    With every block shut, as pytorchvideo starts them, the strided shortcuts see only the corner of each cell.
+    """
     for stage, count in zip(stages[1:], architecture.stage_blocks, strict=True):
         del stage.res_blocks[count:]
+        nn.init.ones_(stage.res_blocks[0].branch2.norm_c.weight)
 
 
 def _normalised(pixels: Tensor) -> Tensor:

@@ -1,5 +1,6 @@
 """A model in one safetensors file: its spec, and the weights that differ from its base."""
 
+import hashlib
 import json
 from dataclasses import asdict
 from pathlib import Path
@@ -8,6 +9,7 @@ import torch
 from pydantic import TypeAdapter
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
+from torch import nn
 
 from samformer.errors import ModelError
 from samformer.files import shipped, whole_file
@@ -45,6 +47,15 @@ def load_model(name: str | Path) -> SaMFormer:
     except (SafetensorError, KeyError, ValueError, RuntimeError) as error:
         raise ModelError(f"{path}: damaged, or not a samformer model ({str(error).splitlines()[0]}).") from error
     return model.eval()
+
+
+def weights_digest(*modules: nn.Module) -> bytes:
+    """For the keys of stored work that depends on these weights."""
+    digest = hashlib.sha256()
+    for module in modules:
+        for weights in module.state_dict().values():
+            digest.update(weights.cpu().numpy().tobytes())
+    return digest.digest()
 
 
 def _locate(name: str | Path) -> Path:

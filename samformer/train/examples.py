@@ -1,6 +1,5 @@
 """Scenes as training examples: from their pixels, or from features cached on disk."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +11,8 @@ from torch.utils.data import Dataset, DistributedSampler
 
 from samformer.data.annotations import Keyframe
 from samformer.detect.runtime import FrameEncoder
-from samformer.files import whole_file
+from samformer.files import name_for, whole_file
+from samformer.model.checkpoint import weights_digest
 from samformer.model.clips import Batch, Clip, stack_pixels
 from samformer.model.samformer import SaMFormer
 from samformer.model.spec import ModelSpec
@@ -49,11 +49,7 @@ class FeatureCache:
 
     def __init__(self, folder: Path, model: SaMFormer) -> None:
         self.folder, self.spec = folder, model.spec
-        digest = hashlib.sha256(repr((DRAWING_VERSION, model.spec.sampling)).encode())
-        for stage in model.backbone.slow_stages():
-            for weights in stage.state_dict().values():
-                digest.update(weights.cpu().numpy().tobytes())
-        self.salt = digest.digest()
+        self.settings = DRAWING_VERSION, model.spec.sampling, weights_digest(*model.backbone.slow_stages())
 
     def fill(self, scenes: Scenes, encode: FrameEncoder) -> None:
         missing = [scene for scene in map(scenes.scene, range(len(scenes))) if not self._path(scene).exists()]
@@ -82,7 +78,7 @@ class FeatureCache:
             scratch.write_bytes(save({name: tensor.cpu().contiguous() for name, tensor in tensors.items()}))
 
     def _path(self, scene: Scene) -> Path:
-        return self.folder / f"{hashlib.sha256(self.salt + repr(scene).encode()).hexdigest()[:24]}.safetensors"
+        return self.folder / f"{name_for(self.settings, scene)}.safetensors"
 
 
 class Examples(Dataset[Example]):

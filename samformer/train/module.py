@@ -37,12 +37,13 @@ class Training(LightningModule):
         super().__init__()
         self.model, self.feed, self.schedule, self.best_path = model, feed, schedule, best_path
         self.parameter_groups = schedule.parameter_groups(model)
-        self.best_score = -1.0
+        self.best_score, self.first_epoch = -1.0, 0
         self.seen: Seen = {}
 
     def train_dataloader(self) -> DataLoader:
         sampler = EpochSampler(self.feed.train, self.trainer.world_size, self.global_rank, self.feed.seed)
-        sampler.set_epoch(self.current_epoch)
+        # On a resume, workers start to draw before Lightning has restored its count of epochs.
+        sampler.set_epoch(self.first_epoch)
         return self._loader(self.feed.train, sampler)
 
     def val_dataloader(self) -> DataLoader:
@@ -91,7 +92,7 @@ class Training(LightningModule):
         checkpoint["best_score"] = self.best_score
 
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        self.best_score = checkpoint["best_score"]
+        self.best_score, self.first_epoch = checkpoint["best_score"], checkpoint["epoch"] + 1
 
     def configure_optimizers(self) -> Any:
         optimizer = torch.optim.AdamW(self.parameter_groups, fused=True)

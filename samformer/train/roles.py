@@ -69,7 +69,7 @@ def _middle(times: np.ndarray) -> np.ndarray:
 def _nearest(keyframes: Sequence[Keyframe], pair: list[int], during: np.ndarray) -> np.ndarray:
     """Where the pair's boxes touch or, if they never do, come nearest."""
     gaps = np.full(len(keyframes), np.nan)
-    for index in np.flatnonzero(during):
+    for index in np.flatnonzero(during).tolist():
         boxes = np.array([actor.box for actor in keyframes[index].people if actor.person_id in pair])
         if len(boxes) == 2:
             gaps[index] = max(-overlap(boxes[0], boxes[1])[0] / size(boxes)[:, 0].mean(), 0)

@@ -12,7 +12,6 @@ from samformer.boxes import Box
 from samformer.data.annotations import Keyframe
 from samformer.data.dataset import Dataset, Source
 from samformer.video.reader import Size
-from samformer.video.windows import windows
 
 LONGEST_SIDE = 512
 BOX_MARGIN = 0.02
@@ -34,8 +33,7 @@ class Take:
 
     @cached_property
     def images(self) -> list[Image.Image]:
-        times_s = [keyframe.time_s - self.source.start_s for keyframe in self.keyframes]
-        found = windows(self.source.open().pictures(), times_s, [0.0])
+        found = self.source.windows(self.source.open(), [keyframe.time_s for keyframe in self.keyframes], [0.0])
         return [Image.fromarray(window.pictures[0].pixels(self.size)) for window in found]
 
     @cached_property
