@@ -84,9 +84,9 @@ def random_clip(spec, size):
     return Clip(noise(spec.sampling.slow_frames, *size), noise(spec.sampling.fast_frames, *spec.fast_size(size)), size)
 
 
-def stirred(model):
+def stirred(model, spread=0.05):
     """With noise on every weight, so that the paths that start shut are open, as after training."""
     generator = torch.Generator().manual_seed(0)
     for weights in model.parameters():
-        weights.data += 0.05 * torch.randn(weights.shape, generator=generator)
+        weights.data += spread * torch.randn(weights.shape, generator=generator)
     return model.eval()

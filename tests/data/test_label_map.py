@@ -1,6 +1,6 @@
 import pytest
 
-from samformer.data.label_map import read_label_map
+from samformer.data.label_map import read_label_map, write_label_map
 from samformer.errors import AnnotationError
 
 
@@ -39,3 +39,9 @@ def test_both_official_maps_agree(shared_data):
     challenge = read_label_map(shared_data / "ava/ava_action_list_v2.2_for_activitynet_2019.pbtxt")
     assert (len(full), len(challenge)) == (80, 60)
     assert challenge.items() <= full.items()
+
+
+def test_a_written_map_reads_back(tmp_path):
+    labels = {64: "fight/hit (a person)", 2: 'say "grüß dich" \\ wave # {twice}'}
+    write_label_map(tmp_path / "map.pbtxt", labels)
+    assert read_label_map(tmp_path / "map.pbtxt") == labels

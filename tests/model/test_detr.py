@@ -30,15 +30,20 @@ def walking_figure(time_s, size):
 
 
 @pytest.mark.parametrize(
-    ("backbone", "per_frame", "fast_frames"),
-    [("slowonly", True, 0), ("slowonly", False, 0), ("slowfast", True, 9), ("slowfast", False, 6)],
+    ("backbone", "per_frame", "fast_frames", "all_frames"),
+    [
+        ("slowonly", True, 0, True),
+        ("slowonly", False, 0, True),
+        ("slowfast", True, 9, False),
+        ("slowfast", False, 6, True),
+    ],
 )
 @torch.no_grad()
 def test_untrained_model_gives_detrs_people_on_the_keyframe_of_a_moving_clip(
-    reference, backbone, per_frame, fast_frames
+    reference, backbone, per_frame, fast_frames, all_frames
 ):
     sampling = Sampling(fast_frames=fast_frames)
-    architecture = Architecture(backbone=backbone, per_frame=per_frame, adapter_rank=4)
+    architecture = Architecture(backbone=backbone, per_frame=per_frame, encode_all_frames=all_frames, adapter_rank=4)
     spec = ModelSpec({1: "hug"}, architecture=architecture, sampling=sampling)
     slow = torch.stack([walking_figure(t, SIZE) for t in sampling.slow_offsets_s])
     fast = [walking_figure(t, spec.fast_size(SIZE)) for t in sampling.fast_offsets_s]
