@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 from pydantic import TypeAdapter
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
+from safetensors.torch import load_file, save
 from torch import nn
 
 from samformer.errors import ModelError
@@ -42,8 +42,7 @@ def load_model(name: str | Path) -> SaMFormer:
                 raise ModelError(f"{path}: was trained from other base weights than {detr.REPOSITORY}.")
             with torch.device("meta"):  # Random starting values would only be overwritten.
                 model = SaMFormer(TypeAdapter(ModelSpec).validate_python(header["spec"]))
-            changed = file.get_tensors()
-        model.to_empty(device="cpu").load_state_dict(detr.base_state(model) | changed)
+        model.to_empty(device="cpu").load_state_dict(detr.base_state(model) | load_file(path))
     except (SafetensorError, KeyError, ValueError, RuntimeError) as error:
         raise ModelError(f"{path}: damaged, or not a samformer model ({str(error).splitlines()[0]}).") from error
     return model.eval()
