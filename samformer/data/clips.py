@@ -1,6 +1,7 @@
 """Clips with one label each and no boxes: a folder for each label, or a `clips.csv` that lists them."""
 
 import csv
+import re
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
@@ -44,7 +45,7 @@ def _read_listing(path: Path) -> list[LabelledClip]:
     for delimiter in DELIMITERS:
         rows = [[cell.strip() for cell in row] for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)]
         for start, row in enumerate(rows, 1):
-            if {"file", "label"} <= set(header := [cell.lower() for cell in row]):
+            if {"file", "label"} <= set(header := [re.sub(r"[ -]+", "_", cell.lower()) for cell in row]):
                 body = [(line, cells) for line, cells in enumerate(rows[start:], start + 1) if any(cells)]
                 return _distinct(
                     [_clip(path, line, dict(zip_longest(header, cells, fillvalue=""))) for line, cells in body], path

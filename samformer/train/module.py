@@ -95,7 +95,7 @@ class Training(LightningModule):
         self.best_score, self.first_epoch = checkpoint["best_score"], checkpoint["epoch"] + 1
 
     def configure_optimizers(self) -> Any:
-        optimizer = torch.optim.AdamW(self.parameter_groups, fused=True)
+        optimizer = torch.optim.AdamW(self.parameter_groups, foreach=True)  # Lightning cannot clip for a fused one.
         steps = max(int(self.trainer.estimated_stepping_batches), 1)
         scheduler = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: self.schedule.factor(step, steps))
         return {"optimizer": optimizer, "lr_scheduler": {"scheduler": scheduler, "interval": "step"}}

@@ -1,5 +1,6 @@
 """A training run, from datasets to a model's file."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -80,5 +81,7 @@ def fit(model: SaMFormer, feed: Feed, schedule: Schedule, output: Path, options:
     last = ModelCheckpoint(output, Path(LAST).stem, enable_version_counter=False, save_on_train_epoch_end=True)
     trainer = Trainer(default_root_dir=output, callbacks=[last, *settings.pop("callbacks", [])], **settings)
     resumed = output / LAST if (output / LAST).exists() else None
-    trainer.fit(Training(model, feed, schedule, output / BEST), ckpt_path=resumed, weights_only=True)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Checkpoint directory|.*LeafSpec")  # Neither is the user's to mend.
+        trainer.fit(Training(model, feed, schedule, output / BEST), ckpt_path=resumed, weights_only=True)
     return output / BEST

@@ -11,6 +11,7 @@ import torch
 from safetensors.torch import load_file
 
 from samformer.data.ava_csv import read_detections, write_keyframes
+from samformer.detect.runtime import Runtime
 from samformer.errors import VideoError
 from samformer.files import shipped
 from samformer.model.checkpoint import load_model, save_model
@@ -47,9 +48,9 @@ def settings(shared_data, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def run(settings, tmp_path_factory):
-    """A run on two processes."""
+    """A run on two processes, in mixed precision."""
     output = tmp_path_factory.mktemp("run")
-    finish(start("train", *settings, "trainer.devices=2", f"output={output}"))
+    finish(start("train", *settings, "trainer.devices=2", "trainer.precision=bf16-mixed", f"output={output}"))
     return output
 
 
@@ -83,6 +84,8 @@ def talkative(run):
     """A few steps teach no model to find anybody, so this one is made to report all that its queries hold."""
     model = stirred(load_model(run / "best.safetensors"))
     model.person_score.bias.data[1] += 8
+    model.person_queries.weight.data *= 10
+    model.person_box.layers[-1].weight.data *= 5
     model.spec = replace(model.spec, thresholds=replace(model.spec.thresholds, member=0.1))
     save_model(model, run / "talkative.safetensors")
     return f"checkpoint={run / 'talkative.safetensors'}"
@@ -102,8 +105,6 @@ def test_two_processes_predict_and_score_as_one(settings, talkative, tmp_path):
 
 
 def test_predict_keeps_finished_videos_and_goes_on(settings, talkative, tmp_path, monkeypatch):
-    from samformer.detect.runtime import Runtime
-
     original = settings[1].removeprefix("data.root=")
     root = shutil.copytree(original, tmp_path / "ava")
     command = "predict", *settings, talkative, f"data.root={root}", "data.start_s=900", f"output={tmp_path}"

@@ -13,7 +13,7 @@ CLEAN = "file,label,main_actor,split\nday 1/a.mp4,kick,left,train\nb.mp4,hug,,te
         "\ufeff" + CLEAN.replace("\n", "\r\n\r\n"),
         "My clips;;;\n" + CLEAN.replace(",", ";"),
         CLEAN.replace(",", "\t").replace("file", "File").replace("left", "Left").replace("/", "\\"),
-        CLEAN.replace(",", ", "),
+        CLEAN.replace(",", ", ").replace("main_actor", "Main actor"),
     ],
 )
 def test_a_listing_reads_the_same_however_it_was_saved(tmp_path, text):
