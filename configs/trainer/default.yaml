@@ -3,7 +3,7 @@ accelerator: auto
 devices: 1
 num_nodes: 1
 precision: auto  # bf16-mixed where the hardware has it, else 32-true
-max_epochs: 10
+max_epochs: 8
 limit_train_batches: 250  # A run validates and saves after each epoch, so short epochs lose little when it is killed.
 accumulate_grad_batches: 1
 gradient_clip_val: 5.0

@@ -7,13 +7,14 @@ from einops import rearrange
 from torch import Tensor, nn
 
 from samformer.boxes import centre, size
+from samformer.model.actions import ActionHead, Found
 from samformer.model.backbone import FeatureMaps, build_backbone
 from samformer.model.clips import Batch
 from samformer.model.heads import RARE_LOGIT, BoxHead, Mlp, PersonScore
 from samformer.model.merging import Merging
 from samformer.model.positions import Positions
 from samformer.model.queries import GroupQueries, LearnedQueries, PairQueries, People
-from samformer.model.regions import RegionFeatures
+from samformer.model.regions import RegionFeatures, RegionMap
 from samformer.model.spec import STRIDE, ModelSpec
 from samformer.model.transformer import Decoder, Encoder
 
@@ -71,14 +72,14 @@ class SaMFormer(nn.Module):
         self.positions = Positions(width, encoded_s)
         self.encoder = Encoder(shape, len(encoded_s))
         channels = self.backbone.slow_width + self.backbone.fast_width
-        self.region_map = nn.Sequential(nn.Linear(channels, shape.region_width), nn.LayerNorm(shape.region_width))
+        self.region_map = RegionMap(channels, shape.region_width)
 
         self.person_queries = nn.Embedding(shape.person_queries, width)
         self.person_decoder = Decoder(shape, len(encoded_s), encoded_s.index(0))
         self.person_regions = RegionFeatures(shape.region_width, frames, width)
         self.person_score = PersonScore(width)
         self.person_box = BoxHead(width)
-        self.actions = Mlp(2 * width, width, len(spec.labels)).starting_at(RARE_LOGIT)
+        self.actions = ActionHead(shape, channels, frames, len(spec.labels))
 
         anchored = shape.group_query_kind == "pairs"
         self.group_queries = (PairQueries if anchored else LearnedQueries)(shape.group_queries, width)
@@ -96,7 +97,8 @@ class SaMFormer(nn.Module):
         valid = _valid_cells(batch.sizes, *maps.slow.shape[2:4])
         cells = (batch.sizes / STRIDE).repeat(1, 2)[:, None]
         memory = self.encoder(self.neck(maps)[:, self.encoded], self.positions(valid), valid)
-        local = self.region_map(torch.cat([maps.slow, maps.fast], dim=-1)).relu()
+        features = torch.cat([maps.slow, maps.fast], dim=-1)
+        local = self.region_map(features)
         layers = slice(None) if self.training else slice(-1, None)
 
         positions = self.person_queries.weight.expand(len(valid), -1, -1)
@@ -110,14 +112,15 @@ class SaMFormer(nn.Module):
         groups = self.group_decoder(queries.content, queries.positions, memory)[layers].float() + queries.content
         with _full_precision(groups):
             group_boxes = self._group_boxes(groups, queries, cells)
-        groups = groups + self.group_regions(local, valid, group_boxes[-1].detach() * cells)
+        around = group_boxes[-1].detach() * cells
+        groups = groups + self.group_regions(local, valid, around)
 
         with _full_precision(groups):
             group_logits = self.group_score(groups)[..., 0]
             member_logits = self.merging.logits(people, groups, queries.anchors)
             similarity = self.merging.blend(member_logits, person_boxes, group_boxes)
-            company = _own_group(groups, group_logits, member_logits)
-            actions = self.actions(torch.cat([people, company], dim=-1))
+        belonging = (member_logits[-1].sigmoid() * group_logits[-1, :, None].sigmoid()).detach()
+        actions = self.actions(features, valid, Found(people, found), Found(groups, around), belonging)
         return Prediction(person_logits, person_boxes, actions, group_logits, group_boxes, member_logits, similarity)
 
     def train(self, mode: bool = True) -> "SaMFormer":
@@ -141,12 +144,6 @@ class SaMFormer(nn.Module):
         reach = size(queries.boxes).repeat(1, 1, 2) / 2 * self.group_box(groups).tanh().exp()
         middle = centre(queries.boxes)
         return torch.cat([middle - reach[..., :2], middle + reach[..., 2:]], dim=-1) / cells
-
-
-def _own_group(groups: Tensor, group_logits: Tensor, member_logits: Tensor) -> Tensor:
-    """The state of each person's group, near zero for those in none: what one does depends on the other."""
-    weights = (member_logits.sigmoid() * group_logits.sigmoid().unsqueeze(-2)).detach()
-    return weights @ groups / weights.sum(-1, keepdim=True).clamp(min=1)
 
 
 def _valid_cells(sizes: Tensor, height: int, width: int) -> Tensor:

@@ -33,7 +33,7 @@ class Architecture:
     decoder_layers: int = 6
     dropout: Share = 0.0
     adapter_rank: int = 0
-    region_width: int = 96
+    region_width: int = 64
     person_queries: int = 100
     group_queries: int = 20
     group_query_kind: Literal["learned", "pairs"] = "learned"

@@ -33,7 +33,7 @@ def test_a_clip_gives_the_same_answer_alone_and_padded_in_a_batch(queries):
 def test_pixels_of_different_sizes_batch_together(backbone):
     model = SaMFormer(small_spec(**backbone)).eval()
     prediction = model(Batch.of([random_clip(model.spec, size) for size in [(96, 160), (192, 64)]]))
-    assert prediction.similarity.shape == (1, 2, 10, 4)
+    assert prediction.similarity.shape == (1, 2, 8, 4)
     assert prediction.similarity.isfinite().all()
 
 
