@@ -1,6 +1,5 @@
 """Measures the figures of the model card, with `detect`'s default settings. Needs SAMFORMER_DATA."""
 
-import csv
 import os
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +9,8 @@ import typer
 from samformer import Detector
 from samformer.cli.config import compose, read_splits
 from samformer.data.clips import NO_INTERACTION, list_clips
-from samformer.metrics.events import Event, find_events, judge_clip
+from samformer.data.events import read_events
+from samformer.metrics.events import find_events, judge_clip
 from samformer.result import Result
 
 SCENE_RATE = 30
@@ -58,9 +58,7 @@ def score_cctv(detector: Detector, folder: Path, split: str) -> None:
 
 
 def score_scene(detector: Detector, video: Path) -> None:
-    with video.with_suffix(".csv").open() as file:
-        rows = [(label, *map(int, numbers)) for label, *numbers in list(csv.reader(file))[1:] if label != "point"]
-    events = [Event(label, a / SCENE_RATE, b / SCENE_RATE, (x1, y1, x2, y2)) for label, a, b, x1, y1, x2, y2 in rows]
+    events = [event for event in read_events(video.with_suffix(".csv"), SCENE_RATE) if event.label != "point"]
     result = detector.detect(video)
     found = find_events(result, events)
     labels, others = ", ".join(event.label for event in found), len(result.interactions) - len(found)

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from samformer.boxes import Box, enclosing, iou
+from samformer.boxes import enclosing, iou
 from samformer.data.annotations import Keyframe
+from samformer.data.events import Event
 from samformer.result import Interaction, Result
 
 SAME_PERSON_IOU = 0.5
@@ -23,16 +24,6 @@ class Verdict:
     label: str | None = None
     right_people: bool = False
     right_doers: bool = False
-
-
-@dataclass(frozen=True)
-class Event:
-    """`box` is in pixels."""
-
-    label: str
-    start_s: float
-    end_s: float
-    box: Box
 
 
 def judge_clip(result: Result, truth: Sequence[Keyframe]) -> Verdict:

@@ -1,7 +1,8 @@
 import pytest
 
 from samformer.data.annotations import Actor, Keyframe
-from samformer.metrics.events import Event, Verdict, find_events, judge_clip
+from samformer.data.events import Event
+from samformer.metrics.events import Verdict, find_events, judge_clip
 from samformer.result import Frame, Interaction, ModelInfo, Person, Result, TimedBox, VideoInfo
 
 BOXES = {1: (0, 0, 20, 100), 2: (30, 0, 50, 100), 3: (70, 0, 90, 100), 4: (1, 0, 21, 100), 5: (55, 0, 65, 20)}
