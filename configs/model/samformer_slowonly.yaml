@@ -21,4 +21,4 @@ thresholds:
   person: 0.7
   group: 0.3
   member: 0.65
-  interaction: 0.4
+  interaction: 0.6

@@ -77,7 +77,7 @@ class Thresholds:
     person: Share = 0.7
     group: Share = 0.3
     member: Share = 0.65
-    interaction: Share = 0.4
+    interaction: Share = 0.6
 
 
 @dataclass(frozen=True, config=STRICT)
