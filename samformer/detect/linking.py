@@ -27,8 +27,8 @@ class Sighting:
 
     @property
     def evidence(self) -> np.ndarray:
-        """For each label, the geometric mean of the group's score and its best member's action."""
-        return np.sqrt(self.group.score * self.actions.max(0))
+        """For each label, the group's score times its best member's action."""
+        return self.group.score * self.actions.max(0)
 
 
 @dataclass(frozen=True)
@@ -73,14 +73,14 @@ class Linker:
         for sighting in run:
             for member, score in zip(sighting.group.members, sighting.actions[:, label].tolist(), strict=True):
                 acts.setdefault(member, []).append(score)
-        # Someone who was counted in for a keyframe or two of a long interaction only walked past.
-        least = min(len(run) / 3, sorted(map(len, acts.values()))[-2])
+        # Someone who was counted in for no more than half of it walked past, or is a second box on a member.
+        least = min(len(run) // 2 + 1, sorted(map(len, acts.values()))[-2])
         totals = {member: sum(scores) for member, scores in sorted(acts.items()) if len(scores) >= least}
         span = frames[run[0].index : run[-1].index + 1]
         seen = [(frame.time_s, [p.box for p in frame.people if p.id in totals]) for frame in span]
         return Interaction(
             label=self.labels[label],
-            score=round(max(float(sighting.evidence[label]) for sighting in run), 4),
+            score=round(max(float(sighting.evidence[label]) for sighting in run) ** 0.5, 4),
             start_s=round(max(span[0].time_s - self.step_s / 2, 0.0), 3),
             end_s=round(min(span[-1].time_s + self.step_s / 2, duration_s), 3),
             people=list(totals),

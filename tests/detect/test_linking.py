@@ -48,3 +48,18 @@ def test_two_groups_at_once_stay_apart():
     groups = [Group([1, 2], (0, 0, 20, 30), 0.9), Group([3, 4], (50, 0, 70, 30), 0.9)]
     found = Linker(["hug"], 0.4, 0.5).link([Frame(0, people, groups), Frame(0.5, people, groups[::-1])], 1)
     assert [(i.people, i.end_s) for i in found] == [([1, 2], 0.75), ([3, 4], 0.75)]
+
+
+def test_one_sure_keyframe_outweighs_two_doubtful_ones():
+    frames = [frame(*step) for step in enumerate("hkh")]
+    for person in frames[0].people[:2] + frames[2].people[:2]:
+        person.actions["hug"] = 0.4
+    assert [found.label for found in Linker(["hug", "kick"], 0.4, 0.5).link(frames, 1.5)] == ["kick"]
+
+
+@pytest.mark.parametrize(("joined", "people"), [(2, [1, 2]), (3, [1, 2, 3])])
+def test_a_third_person_counts_if_in_the_group_for_most_of_the_time(joined, people):
+    frames = [frame(*step) for step in enumerate("hhhh")]
+    for crowded in frames[:joined]:
+        crowded.groups[0].members.append(3)
+    assert [found.people for found in Linker(["hug", "kick"], 0.4, 0.5).link(frames, 2.0)] == [people]
