@@ -11,6 +11,7 @@ from torch import Tensor
 from torch.utils.data import DataLoader
 
 from samformer.detect.keyframes import read_keyframe, wide_open
+from samformer.detect.shards import Shard
 from samformer.model.checkpoint import save_model
 from samformer.model.samformer import SaMFormer
 from samformer.train.examples import EpochSampler, Examples, Lesson
@@ -72,12 +73,11 @@ class Training(LightningModule):
             self.seen[number] = lesson.truths[index], read_keyframe(prediction[-1, index], spec, 0.0)
 
     def on_validation_epoch_end(self) -> None:
-        shares, self.seen = [self.seen] * self.trainer.world_size, {}
-        if self.trainer.world_size > 1:
-            torch.distributed.all_gather_object(shares, shares[0])
+        shard = Shard(self.device, self.global_rank, self.trainer.world_size)
+        seen, self.seen = dict(shard.gather(list(self.seen.items()))), {}
         if self.trainer.sanity_checking:
             return
-        figures = validation_figures({n: pair for share in shares for n, pair in share.items()}, self.model.spec.labels)
+        figures = validation_figures(seen, self.model.spec.labels)
         self.log_dict({f"tune/{name}": value for name, value in figures.items()}, prog_bar=True, sync_dist=True)
         if figures["score"] >= self.best_score:
             self.best_score = figures["score"]
