@@ -9,6 +9,7 @@ defaults:
 output: runs/latest
 cache: cache/features  # null draws every example afresh
 kinetics: null  # a file of pytorchvideo's weights for the backbone, in place of DETR's
+init: null  # a model's file, or default, to start from in place of DETR
 seed: 0
 batch_size: 6
 workers: 0
@@ -17,6 +18,7 @@ material:
   scenes: ${oc.select:data.scenes,0}
   tune_scenes: ${oc.select:data.tune_scenes,0}
   tune_keyframes: ${oc.select:data.tune_keyframes,null}
+  further: []  # more scenes to train on, as in experiment/default.yaml
 
 schedule:
   _target_: samformer.train.optimizer.Schedule

@@ -1,50 +1,67 @@
 """The public entry: loads a model and runs it on videos."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from samformer.detect.linking import Linker
-from samformer.detect.pipeline import tracked_frames
+from samformer.detect.concluding import Concluder
+from samformer.detect.finding import searches_for
+from samformer.detect.pipeline import watch
 from samformer.detect.runtime import Runtime, choose_device
+from samformer.detect.viewing import Viewer
 from samformer.errors import SamformerError
 from samformer.model.checkpoint import load_model
+from samformer.model.xclip import XCLIP, XClip
 from samformer.result import ModelInfo, Result, VideoInfo
-from samformer.video.reader import Picture, Video
+from samformer.video.reader import Video
 
 Progress = Callable[[float, float | None], None]
-"""Called with the seconds read so far, and the video's length if the file states it."""
+"""Called with how far the work is, in seconds of the video, and the video's length if the file states it."""
 
 
 class Detector:
     """Finds people, actions, groups and interactions. One detector serves any number of videos.
 
     `model` is a shipped model's name or a checkpoint's path. `fps` is keyframes a second.
-    `device` is "auto" or one of torch's, such as "cpu" or "cuda:1".
+    `device` is "auto" or one of torch's, such as "cpu" or "cuda:1". `find` describes further
+    interactions in words. `pure` leaves out X-CLIP's check of what the network finds.
     """
 
-    def __init__(self, model: str | Path = "default", *, fps: float = 2.0, device: str = "auto") -> None:
+    def __init__(
+        self,
+        model: str | Path = "default",
+        *,
+        fps: float = 2.0,
+        device: str = "auto",
+        find: str | Sequence[str] = (),
+        pure: bool = False,
+    ) -> None:
         if not 0 < fps < math.inf:
             raise SamformerError(f"fps is {fps}, but keyframes a second must be a number above 0.")
         self.fps = fps
-        self._runtime = Runtime(load_model(model), choose_device(device))
-        spec = self._runtime.spec
-        self.model = ModelInfo(str(model), list(spec.labels.values()))
-        shared = [label for label in spec.labels.values() if label not in spec.solo_labels]
-        self._linker = Linker(shared, spec.thresholds.interaction, 1 / fps)
+        loaded = load_model(model)
+        self._runtime = Runtime(loaded.network, choose_device(device))
+        self._xclip = XClip(self._runtime.device)
+        self.model = ModelInfo(str(model), loaded.labels)
+        searches = searches_for([find] if isinstance(find, str) else find, self._xclip)
+        self._concluder = Concluder(replace(loaded, check=None) if pure else loaded, searches, 1 / fps)
+        self._first_share = 0.5 if self._concluder.scans else 0.85 if self._concluder.check else 1.0
+        if self._first_share < 1:
+            XCLIP.folder()  # A failed download should not come to light after an hour of video.
 
     def detect(self, path: str | Path, progress: Progress | None = None) -> Result:
         """Raises `SamformerError` if the file cannot be read as a video."""
-        video, duration_s = Video(path), 0.0
+        video, first = Video(path), self._first_share
 
-        def pictures() -> Iterator[Picture]:
-            nonlocal duration_s
-            for picture in video.pictures():
-                duration_s = picture.end_s
-                if progress:
-                    progress(duration_s, video.stated_duration_s)
-                yield picture
+        def report(done_s: float) -> None:
+            if progress:
+                progress(done_s, video.stated_duration_s)
 
-        frames = list(tracked_frames(self._runtime, pictures(), video.size, self.fps))
-        info = VideoInfo(str(path), *video.size, round(duration_s, 3))
-        return Result(info, self.model, frames, self._linker.link(frames, duration_s))
+        seen = watch(self._runtime, video, self.fps, lambda read_s: report(first * read_s))
+        viewer, all_s = Viewer(self._xclip, video, seen.duration_s), seen.duration_s
+        frames, found = self._concluder.conclude(
+            seen, viewer, lambda done: report((first + (1 - first) * done) * all_s)
+        )
+        report(all_s)
+        return Result(VideoInfo(str(path), *video.size, round(all_s, 3)), self.model, frames, found)

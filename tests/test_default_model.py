@@ -54,7 +54,7 @@ def test_pointing_is_an_action_and_no_interaction(detector, clips):
 
 @torch.no_grad()
 def test_reversing_a_clip_changes_the_answer(clips):
-    model, (source, _) = load_model("default"), clips["kick"]
+    model, (source, _) = load_model("default").network, clips["kick"]
     sampling, footage = model.spec.sampling, source.open()
     window, size = source.window(footage, 1.0, sampling.offsets_s), sampling.input_size(footage.size)
     slow = stack_pixels(window.at(sampling.slow_offsets_s), size)

@@ -1,5 +1,6 @@
 """`samformer detect`."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,6 +21,8 @@ def detect_command(
     output: Annotated[Path, Option("--output", "-o", file_okay=False, help="Folder for results.")] = RESULTS,
     formats: Annotated[str, Option("--format", help="What to write: json.")] = "json",
     model: Annotated[str, Option(help="A shipped model's name, or a checkpoint's path.")] = "default",
+    find: Annotated[list[str] | None, Option(help="Also list what fits this text. Can be repeated.")] = None,
+    pure: Annotated[bool, Option("--pure", help="The network alone, without X-CLIP's check.")] = False,
     fps: Annotated[float, Option(help="Keyframes a second.")] = 2.0,
     device: Annotated[str, Option(help="auto, cpu, cuda, cuda:1, mps, ...")] = "auto",
     devices: Annotated[int, Option(min=1, help="Share the videos among this many devices on each machine.")] = 1,
@@ -33,14 +36,20 @@ def detect_command(
         raise SamformerError(f"--format {', '.join(sorted(unknown))}: the only format is json.")
     empty = [path for path in inputs if path.is_dir() and not videos_in(path)]
     jobs = plan(inputs, output)
+
+    def load(device: str) -> "Detector":
+        from samformer.detector import Detector
+
+        return Detector(model, fps=fps, device=device, find=find or (), pure=pure)
+
     if devices * nodes == 1:
-        failed = _run_all(jobs, model, fps, device)
+        failed = _run_all(jobs, lambda: load(device))
     else:
         from samformer.detect.shards import launch
 
         shard = launch(device, devices, nodes)
         mine = shard.share(jobs, lambda job: job.video.stat().st_size if job.video.exists() else 1)
-        failed = shard.gather(_run_all(mine, model, fps, str(shard.device)))
+        failed = shard.gather(_run_all(mine, lambda: load(str(shard.device))))
         if shard.rank:
             return  # The first process speaks for all. Lightning would kill it if another ended in failure.
     for folder in empty:
@@ -49,14 +58,12 @@ def detect_command(
         raise typer.Exit(1)
 
 
-def _run_all(jobs: list["Job"], model: str, fps: float, device: str) -> list["Job"]:
+def _run_all(jobs: list["Job"], load: Callable[[], "Detector"]) -> list["Job"]:
     """Returns the jobs that failed."""
     done = set()
     if readable := [job for job in jobs if _opens(job.video)]:
-        from samformer.detector import Detector
-
         readable[0].output.parent.mkdir(parents=True, exist_ok=True)
-        detector = Detector(model, fps=fps, device=device)
+        detector = load()
         done = {job for job in readable if _run(detector, job)}
     return [job for job in jobs if job not in done]
 

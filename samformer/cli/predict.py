@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from samformer.errors import SamformerError
+
 
 def predict_command(
     overrides: Annotated[list[str] | None, typer.Argument(help="Hydra overrides, such as experiment=ava_i.")] = None,
@@ -21,11 +23,13 @@ def predict_command(
     config = compose("predict", overrides or [])
     with plain_errors():
         model, folder, trainer = load_model(config.checkpoint), Path(config.results), build(config.trainer)
+    if model.learned:
+        raise SamformerError(f"{config.checkpoint}: was made by learn, whose labels only detect can find.")
     dataset = read_splits(config, [config.split])[config.split]
     dataset.require_footage()
     shard = launch(trainer["accelerator"], trainer["devices"], trainer["num_nodes"])
     files = {"-g": folder / "groundtruth.csv", "-d": folder / "detections.csv"}
-    predict(model, dataset, files["-d"], shard, config.workers, config.plain)
+    predict(model.network, dataset, files["-d"], shard, config.workers, config.plain)
     if shard.rank == 0:
         write_keyframes(files["-g"], dataset.keyframes)
         if dataset.labels:

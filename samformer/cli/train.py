@@ -24,6 +24,7 @@ def train_command(
 
     from samformer.cli.config import build, compose, plain_errors
     from samformer.model import detr
+    from samformer.model.checkpoint import start_from
     from samformer.model.kinetics import load_kinetics
     from samformer.model.spec import ModelSpec
     from samformer.train.module import Feed
@@ -39,6 +40,8 @@ def train_command(
         spec = ModelSpec(material.train.labels, tuple(data.get("solo_labels", ())), **build(config.model))
     torch.manual_seed(config.seed)
     model = detr.untrained(spec)
+    if config.init:
+        start_from(model, config.init)
     if config.kinetics:
         load_kinetics(model, Path(config.kinetics))
     train = examples_of(material.for_training(config.seed), model, cache)

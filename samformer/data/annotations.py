@@ -8,12 +8,17 @@ from samformer.boxes import Box
 
 @dataclass(frozen=True, slots=True)
 class Actor:
-    """A true person on one keyframe. `box` is in fractions of the picture; `actions` are label ids."""
+    """A true person on one keyframe. `box` is in fractions of the picture; `actions` are label ids.
+
+    Where the keyframe's actions are unknown, `possible` may still narrow them down: the person has no others.
+    A group of such people has at least one of them.
+    """
 
     box: Box
     actions: frozenset[int] = frozenset()
     person_id: int = 0
     group_id: int | None = None
+    possible: frozenset[int] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +30,8 @@ class Keyframe:
     people: tuple[Actor, ...] = ()
     actions_known: bool = True
     groups_known: bool = True
+    boxes_sure: bool = True
+    """False where the boxes only say who is meant, and are too rough to learn detection from."""
 
     @property
     def groups(self) -> list[list[int]]:

@@ -36,7 +36,11 @@ def list_clips(folder: str | Path) -> list[LabelledClip]:
         raise AnnotationError(f"{root}: has neither {LISTING} nor videos in a folder for each label.")
     if loose := [name for name in names if len(name.parts) == 1]:
         raise AnnotationError(f"{root / loose[0]}: has no label. Move it into a folder named after one.")
-    return [LabelledClip(name.as_posix(), root / name, name.parts[0]) for name in names]
+    return [LabelledClip(name.as_posix(), root / name, _label(name.parts[0])) for name in names]
+
+
+def _label(name: str) -> str:
+    return NO_INTERACTION if name.strip().lower() == NO_INTERACTION else name
 
 
 def _read_listing(path: Path) -> list[LabelledClip]:
@@ -63,7 +67,7 @@ def _clip(path: Path, line: int, cells: dict[str, str]) -> LabelledClip:
         if value not in CHOICES[column]:
             raise AnnotationError(f"{path}, line {line}: {column} is {value!r}, not {' or '.join(CHOICES[column])}.")
     name = cells["file"].replace("\\", "/")
-    return LabelledClip(name, path.parent / name, cells["label"], **chosen)
+    return LabelledClip(name, path.parent / name, _label(cells["label"]), **chosen)
 
 
 def _distinct(clips: list[LabelledClip], path: Path) -> list[LabelledClip]:

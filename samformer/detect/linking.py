@@ -1,10 +1,11 @@
 """Links each keyframe's groups into interactions with a start and an end."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
+from scipy.ndimage import maximum_filter1d
 
 from samformer.boxes import enclosing, iof
 from samformer.result import Frame, Group, Interaction, TimedBox
@@ -15,6 +16,8 @@ HIDDEN_S = 4.0
 """And for this long while one member hides another."""
 SWITCH_COST_S = 0.6
 """A group changes its label only if that gains as much as this many seconds of a certain action."""
+FAINT_SHARE, FAINT_S = 0.2, 1.5
+"""Evidence below this share of what a group shows within this time is the lull around an event, and no part of it."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,30 @@ class Sighting:
 
 
 @dataclass(frozen=True)
+class Run:
+    """One group's sightings while it does one thing, whose index among the labels is `label`."""
+
+    label: int
+    sightings: list[Sighting]
+
+    @property
+    def score(self) -> float:
+        return max(float(sighting.evidence[self.label]) for sighting in self.sightings) ** 0.5
+
+    @property
+    def evidence(self) -> np.ndarray:
+        """For each label: the best one has the run's peak, and the others less, by their share of the whole run."""
+        totals = sum(sighting.evidence for sighting in self.sightings) + np.array(1e-9)
+        return self.score**2 * totals / totals.max()
+
+    @property
+    def peak(self) -> Sighting:
+        """Scores level off at the top, so the neighbours decide."""
+        heights = np.convolve([sighting.evidence[self.label] for sighting in self.sightings], [0.7, 1, 0.7])[1:-1]
+        return self.sightings[int(heights.argmax())]
+
+
+@dataclass(frozen=True)
 class Linker:
     """`labels` are the actions that make interactions; `step_s` is the time between keyframes."""
 
@@ -40,9 +67,22 @@ class Linker:
     step_s: float
 
     def link(self, frames: Sequence[Frame], duration_s: float) -> list[Interaction]:
-        chains = self._chains(frames) if self.labels else []
-        found = [self._interaction(*run, frames, duration_s) for chain in chains for run in self._runs(chain)]
-        return sorted((i for i in found if i.score >= self.threshold), key=lambda i: (i.start_s, i.people))
+        runs = [run for run in self.runs(frames) if run.score >= self.threshold]
+        return joined(self.interaction(run, run.score, frames, duration_s) for run in runs)
+
+    def runs(self, frames: Sequence[Frame]) -> list[Run]:
+        clear = [replace(frame, groups=[]) for frame in frames]
+        for chain in self._chains(frames) if self.labels else []:
+            for sighting in self._without_lulls(chain):
+                clear[sighting.index].groups.append(sighting.group)
+        return [run for chain in self._chains(clear) for run in self._runs(chain)]
+
+    def _without_lulls(self, chain: list[Sighting]) -> list[Sighting]:
+        heights = np.zeros(chain[-1].index - chain[0].index + 1)
+        places = [sighting.index - chain[0].index for sighting in chain]
+        heights[places] = [sighting.evidence.max() for sighting in chain]
+        around = maximum_filter1d(heights, 2 * round(FAINT_S / self.step_s) + 1)
+        return [s for s, place in zip(chain, places, strict=True) if heights[place] >= FAINT_SHARE * around[place]]
 
     def _chains(self, frames: Sequence[Frame]) -> list[list[Sighting]]:
         chains: list[list[Sighting]] = []
@@ -63,30 +103,48 @@ class Linker:
         missed = sum(not _merged(last.group, frame) for frame in between)
         return missed <= max(round(BRIDGE_S / self.step_s), 1) and len(between) <= max(HIDDEN_S / self.step_s, 1)
 
-    def _runs(self, chain: list[Sighting]) -> Iterator[tuple[int, list[Sighting]]]:
+    def _runs(self, chain: list[Sighting]) -> Iterator[Run]:
         path = best_path(np.array([sighting.evidence for sighting in chain]), SWITCH_COST_S / self.step_s)
         for label, run in groupby(zip(path, chain, strict=True), key=lambda step: step[0]):
-            yield label, [sighting for _, sighting in run]
+            yield Run(label, [sighting for _, sighting in run])
 
-    def _interaction(self, label: int, run: list[Sighting], frames: Sequence[Frame], duration_s: float) -> Interaction:
+    def interaction(self, run: Run, score: float, frames: Sequence[Frame], duration_s: float) -> Interaction:
+        label, sightings = run.label, run.sightings
         acts: dict[int, list[float]] = {}
-        for sighting in run:
-            for member, score in zip(sighting.group.members, sighting.actions[:, label].tolist(), strict=True):
-                acts.setdefault(member, []).append(score)
+        for sighting in sightings:
+            for member, act in zip(sighting.group.members, sighting.actions[:, label].tolist(), strict=True):
+                acts.setdefault(member, []).append(act)
         # Someone who was counted in for no more than half of it walked past, or is a second box on a member.
-        least = min(len(run) // 2 + 1, sorted(map(len, acts.values()))[-2])
+        least = min(len(sightings) // 2 + 1, sorted(map(len, acts.values()))[-2])
         totals = {member: sum(scores) for member, scores in sorted(acts.items()) if len(scores) >= least}
-        span = frames[run[0].index : run[-1].index + 1]
+        span = frames[sightings[0].index : sightings[-1].index + 1]
         seen = [(frame.time_s, [p.box for p in frame.people if p.id in totals]) for frame in span]
         return Interaction(
             label=self.labels[label],
-            score=round(max(float(sighting.evidence[label]) for sighting in run) ** 0.5, 4),
+            score=round(score, 4),
             start_s=round(max(span[0].time_s - self.step_s / 2, 0.0), 3),
             end_s=round(min(span[-1].time_s + self.step_s / 2, duration_s), 3),
             people=list(totals),
             doers=[member for member, total in totals.items() if total >= max(totals.values()) / 2],
             boxes=[TimedBox(time_s, enclosing(boxes)) for time_s, boxes in seen if boxes],
         )
+
+
+def joined(interactions: Iterable[Interaction]) -> list[Interaction]:
+    """In order of start. Where the same people do the same thing twice without a pause, they do it once."""
+    found: list[Interaction] = []
+    latest: dict[tuple[str, tuple[int, ...]], int] = {}
+    for new in sorted(interactions, key=lambda interaction: (interaction.start_s, interaction.people)):
+        place = latest.get(key := (new.label, tuple(new.people)))
+        if place is None or new.start_s > found[place].end_s + BRIDGE_S / 2:
+            latest[key] = len(found)
+            found.append(new)
+            continue
+        old = found[place]
+        boxes = sorted({*old.boxes, *new.boxes}, key=lambda timed: timed.time_s)
+        surer = max(old, new, key=lambda interaction: interaction.score)
+        found[place] = replace(surer, start_s=old.start_s, end_s=max(old.end_s, new.end_s), boxes=boxes)
+    return found
 
 
 def best_path(evidence: np.ndarray, switch_cost: float) -> list[int]:

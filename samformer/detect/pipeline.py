@@ -1,6 +1,7 @@
 """A video's pictures to keyframes with tracked people, in one pass."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import count
 
 import numpy as np
@@ -9,15 +10,46 @@ from samformer.detect.keyframes import in_pixels, read_keyframe
 from samformer.detect.runtime import Runtime
 from samformer.detect.tracking import Tracker
 from samformer.result import Frame
-from samformer.video.reader import Picture, Size
+from samformer.video.reader import Footage, Picture, Size
 from samformer.video.windows import Window, windows
+
+DOUBTFUL_GROUP = 0.02
+
+
+@dataclass(frozen=True)
+class Watched:
+    """A video's keyframes, with the doubtful groups too."""
+
+    frames: list[Frame]
+    duration_s: float
+
+    def with_groups_from(self, least: float) -> "Watched":
+        sure = [replace(f, groups=[group for group in f.groups if group.score >= least]) for f in self.frames]
+        return replace(self, frames=sure)
+
+
+def watch(runtime: Runtime, footage: Footage, fps: float, progress: Callable[[float], None] | None = None) -> Watched:
+    """`progress` gets the seconds read so far."""
+    duration_s = 0.0
+
+    def pictures() -> Iterator[Picture]:
+        nonlocal duration_s
+        for picture in footage.pictures():
+            duration_s = picture.end_s
+            if progress:
+                progress(duration_s)
+            yield picture
+
+    frames = list(tracked_frames(runtime, pictures(), footage.size, fps))
+    return Watched(frames, duration_s)
 
 
 def tracked_frames(runtime: Runtime, pictures: Iterable[Picture], shown: Size, fps: float) -> Iterator[Frame]:
     times_s = (index / fps for index in count())
-    tracker = Tracker()
-    for glance in runtime.run(_distinct(windows(pictures, times_s, runtime.spec.sampling.offsets_s)), shown):
-        frame = read_keyframe(glance.prediction, runtime.spec, glance.window.pictures[0].time_s)
+    tracker, spec = Tracker(), runtime.spec
+    spec = replace(spec, thresholds=replace(spec.thresholds, group=min(spec.thresholds.group, DOUBTFUL_GROUP)))
+    for glance in runtime.run(_distinct(windows(pictures, times_s, spec.sampling.offsets_s)), shown):
+        frame = read_keyframe(glance.prediction, spec, glance.window.pictures[0].time_s)
         ids = tracker.update(frame.time_s, np.array([person.box for person in frame.people]), glance.pixels)
         yield in_pixels(frame, ids, shown)
 

@@ -15,6 +15,7 @@ from samformer.result import Interaction, Result
 SAME_PERSON_IOU = 0.5
 SAME_EVENT_IOU = 0.3
 """Low, because an event's true box is a loose one around its whole course."""
+SAME_TIME_IOU = 0.3
 
 
 @dataclass(frozen=True)
@@ -49,9 +50,22 @@ def find_events(result: Result, events: Sequence[Event]) -> dict[Event, Interact
     return found
 
 
+def peak_actions(result: Result) -> dict[str, float]:
+    """For each label, the highest person's score × action's score."""
+    people = [person for frame in result.frames for person in frame.people]
+    return {label: max((p.score * p.actions[label] for p in people), default=0.0) for label in result.model.actions}
+
+
+def roc_auc(positives: Sequence[float], negatives: Sequence[float]) -> float:
+    """The chance that a positive scores above a negative. A tie counts half."""
+    return float(np.sign(np.subtract.outer(positives, negatives)).mean() + 1) / 2
+
+
 def _fits(interaction: Interaction, event: Event) -> bool:
     during = [timed.box for timed in interaction.boxes if event.start_s <= timed.time_s <= event.end_s]
-    if interaction.label != event.label or not during:
+    shared_s = min(interaction.end_s, event.end_s) - max(interaction.start_s, event.start_s)
+    either_s = max(interaction.end_s, event.end_s) - min(interaction.start_s, event.start_s)
+    if interaction.label != event.label or not during or shared_s < SAME_TIME_IOU * either_s:
         return False
     return bool(iou(np.array(enclosing(during)), np.array(event.box)) >= SAME_EVENT_IOU)
 

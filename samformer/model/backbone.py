@@ -47,7 +47,7 @@ class Backbone(nn.Module):
 
     def per_frame(self, pixels: Tensor) -> Tensor:
         """(N, 3, H, W) bytes -> (N, C, h, w)."""
-        x = _normalised(pixels[:, None])
+        x = normalised(pixels[:, None])
         for stage in self.slow_stages()[: self.per_frame_stages]:
             x = stage(x)
         return x[:, :, 0]
@@ -99,7 +99,7 @@ class LateSlowFast(SlowOnly):
         _prepare(list(self.fast.blocks), architecture)
 
     def forward(self, slow: Tensor, fast: Tensor) -> FeatureMaps:
-        motion = self.fast(_normalised(fast).diff(dim=2))
+        motion = self.fast(normalised(fast).diff(dim=2))
         return FeatureMaps(super().forward(slow, fast).slow, _at_slow_rate(motion, slow.shape[1]))
 
 
@@ -124,7 +124,7 @@ class SlowFast(Backbone):
 
     def forward(self, slow: Tensor, fast: Tensor) -> FeatureMaps:
         stem, *stages = self.blocks
-        x = stem.multipathway_fusion([slow.transpose(1, 2), stem.multipathway_blocks[1](_normalised(fast))])
+        x = stem.multipathway_fusion([slow.transpose(1, 2), stem.multipathway_blocks[1](normalised(fast))])
         for stage in stages:
             x = stage(x)
         return FeatureMaps(_channels_last(x[0]), _at_slow_rate(x[1], slow.shape[1]))
@@ -149,7 +149,7 @@ def _prepare(stages: list, architecture: Architecture) -> None:
         nn.init.ones_(stage.res_blocks[0].branch2.norm_c.weight)
 
 
-def _normalised(pixels: Tensor) -> Tensor:
+def normalised(pixels: Tensor) -> Tensor:
     """(B, T, 3, H, W) bytes -> (B, 3, T, H, W) floats, in the memory order that convolutions like best."""
     mean, std = (torch.tensor(v, device=pixels.device)[:, None, None] * 255 for v in (IMAGENET_MEAN, IMAGENET_STD))
     return ((pixels - mean) / std).transpose(1, 2).contiguous(memory_format=torch.channels_last_3d)

@@ -1,23 +1,22 @@
 """Starting from DETR: its weights, inflated so that the untrained model finds people exactly as it does."""
 
-import hashlib
-import os
 import re
-from functools import cache
-from pathlib import Path
 
 import torch
 from safetensors.torch import load_file
 from torch import Tensor
 
 from samformer.errors import ModelError
+from samformer.model.pretrained import Pretrained
 from samformer.model.samformer import SaMFormer
 from samformer.model.spec import ModelSpec
 
-REPOSITORY, FILE = "facebook/detr-resnet-50", "model.safetensors"
-REVISION = "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b"
-SHA256 = "830f5e2eeaada8c8c8281779dcc8ab12833972eb8514ed0a35be6c1d4420ad81"
-FOLDER_VARIABLE = "SAMFORMER_BASE_WEIGHTS"
+DETR = Pretrained(
+    "facebook/detr-resnet-50",
+    "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b",
+    "830f5e2eeaada8c8c8281779dcc8ab12833972eb8514ed0a35be6c1d4420ad81",
+    "SAMFORMER_BASE_WEIGHTS",
+)
 
 RESNET = "model.backbone.conv_encoder.model."
 # Our name for a part, and DETR's.
@@ -51,43 +50,9 @@ def base_state(model: SaMFormer) -> dict[str, Tensor]:
     """The entries of the model's state that DETR fills, at their starting values."""
     if model.spec.architecture.base is None:
         return {}
-    detr, state = load_file(base_weights()), model.state_dict()
+    detr, state = load_file(DETR.weights()), model.state_dict()
     names = {ours: theirs for ours, theirs in _detr_names(model).items() if theirs in detr}
     return {ours: _inflated(detr[theirs], state[ours].shape, ours) for ours, theirs in names.items()}
-
-
-def base_weights() -> Path:
-    """DETR's file: from the folder that the user names, or else downloaded once."""
-    folder = os.environ.get(FOLDER_VARIABLE)
-    return _verified(Path(folder).expanduser() / FILE if folder else _download())
-
-
-def _download() -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    if isinstance(cached := try_to_load_from_cache(REPOSITORY, FILE, revision=REVISION), str):
-        return Path(cached)
-    try:
-        return Path(hf_hub_download(REPOSITORY, FILE, revision=REVISION))
-    except Exception as error:  # The hub's client lets through the errors of whichever transport it uses.
-        raise ModelError(
-            f"Cannot download the base weights ({type(error).__name__}). Fetch "
-            f"https://huggingface.co/{REPOSITORY}/resolve/{REVISION}/{FILE} and set {FOLDER_VARIABLE} to its folder."
-        ) from error
-
-
-@cache
-def _verified(path: Path) -> Path:
-    if not path.is_file():
-        raise ModelError(f"{path}: no such file. {FOLDER_VARIABLE} names the folder with {REPOSITORY}'s {FILE}.")
-    with path.open("rb") as file:
-        found = hashlib.file_digest(file, "sha256").hexdigest()
-    if found != SHA256:
-        raise ModelError(
-            f"{path.resolve()}: damaged, or not {REPOSITORY} (SHA-256 {found[:12]}, expected {SHA256[:12]}). "
-            "Delete it and fetch it again."
-        )
-    return path
 
 
 def _detr_names(model: SaMFormer) -> dict[str, str]:

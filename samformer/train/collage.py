@@ -64,6 +64,23 @@ class Layer:
         canvas.paste(self.look.apply(image.resize(size, Image.Resampling.BILINEAR)), corner, matte)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Trio(Layer):
+    """A pair, and behind them a `third` person who takes part as one of the pair does."""
+
+    third: Layer
+
+    def truth(self, time_s: float) -> Keyframe:
+        pair, third = super().truth(time_s), self.third.truth(time_s)
+        roles = {actor.person_id: actor for actor in pair.people}
+        added = [replace(roles[a.person_id], box=a.box, person_id=-1) for a in third.people if a.person_id in roles]
+        return replace(pair, people=(*pair.people, *added))
+
+    def draw(self, canvas: Image.Image, time_s: float, shift: np.ndarray) -> None:
+        self.third.draw(canvas, time_s, shift)
+        super().draw(canvas, time_s, shift)
+
+
 @dataclass(frozen=True)
 class Collage:
     """Layers from back to front, seen by a camera that pans by `pan` of the canvas a second."""
@@ -74,7 +91,7 @@ class Collage:
 
     def truth(self, keyframe: int) -> list[Keyframe]:
         time_s = KEYFRAMES_S[keyframe]
-        return [_in_view(layer.truth(time_s), np.tile(self.pan, 2) * time_s) for layer in self.layers]
+        return [in_view(layer.truth(time_s), np.tile(self.pan, 2) * time_s) for layer in self.layers]
 
     def view(self, offsets_s: Sequence[float]) -> tuple[Size, list[Window]]:
         times_s = {time_s + offset for time_s in KEYFRAMES_S for offset in offsets_s}
@@ -95,15 +112,13 @@ class _CollagePicture:
         return np.asarray(self.collage.look.apply(canvas))
 
 
-def _in_view(keyframe: Keyframe, shift: np.ndarray) -> Keyframe:
-    moved = [(actor, actor.box + shift) for actor in keyframe.people]
+def in_view(keyframe: Keyframe, shift: np.ndarray | float = 0.0) -> Keyframe:
+    """Moved by `shift`, and cut to the canvas."""
+    moved = [(actor, np.add(actor.box, shift)) for actor in keyframe.people]
     people = [replace(actor, box=as_box(box.clip(0, 1))) for actor, box in moved if iof(box, WHOLE) > 0.25]
     # With one of a group out of view, nobody could tell what the others are doing.
     whole = sum(a.group_id is not None for a in people) == sum(a.group_id is not None for a in keyframe.people)
-    return Keyframe(
-        keyframe.video,
-        keyframe.time_s,
-        tuple(people),
-        keyframe.actions_known and whole,
-        keyframe.groups_known and whole,
-    )
+    if whole:
+        return replace(keyframe, people=tuple(people))
+    unknown = tuple(replace(actor, possible=None) for actor in people)
+    return replace(keyframe, people=unknown, actions_known=False, groups_known=False)

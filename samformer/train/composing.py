@@ -11,17 +11,15 @@ from itertools import groupby
 import numpy as np
 
 from samformer.boxes import as_box, centre, enclosing, iof, size
-from samformer.data.annotations import Keyframe
+from samformer.data.annotations import Actor, Keyframe
 from samformer.data.dataset import Dataset
 from samformer.errors import AnnotationError
-from samformer.train.collage import CANVAS, KEYFRAMES_S, WHOLE, Collage, Layer
+from samformer.train.collage import CANVAS, KEYFRAMES_S, WHOLE, Collage, Layer, Trio
 from samformer.train.looks import Look
 from samformer.train.takes import Take, takes_of
 
 EVENTS = (0, 1, 2, 3), (0.08, 0.37, 0.45, 0.10)
 BYSTANDERS = (0, 1, 2, 3), (0.35, 0.3, 0.25, 0.1)
-HEIGHTS = (0.25, 0.8)
-"""Of people, as a share of the canvas."""
 UNCUT_SHARE = 0.22
 BACKDROP_SHARE = 0.65
 NEAR_SHARE = 0.7
@@ -30,16 +28,27 @@ TRIES = 25
 
 
 class ComposedScenes:
-    """`count` scenes from the events of `clips`. Its other clips, and `backdrops`, lie behind them."""
+    """`count` scenes from the events of `clips`. Its other clips, and `backdrops`, lie behind them.
+
+    `heights` are those of people, as shares of the canvas. In `trio_share` of the events, a third person joins in.
+    """
 
     keyframes = len(KEYFRAMES_S)
 
-    def __init__(self, clips: Dataset, backdrops: Sequence[Dataset], count: int, seed: int) -> None:
+    def __init__(
+        self,
+        clips: Dataset,
+        backdrops: Sequence[Dataset],
+        count: int,
+        seed: int,
+        heights: Sequence[float] = (0.25, 0.8),
+        trio_share: float = 0.0,
+    ) -> None:
         takes = takes_of(clips)
         self.events = [take for take in takes if _peak(take)]
         calm = [[take for take in takes if not _peak(take)], *map(takes_of, backdrops)]
         self.backdrops = [takes for takes in calm if takes]
-        self.count, self.seed = count, seed
+        self.count, self.seed, self.heights, self.trio_share = count, seed, heights, trio_share
         if not self.events:
             raise AnnotationError("No clip shows an action, so there is nothing to compose scenes from.")
 
@@ -48,7 +57,7 @@ class ComposedScenes:
 
     def scene(self, number: int) -> Collage:
         rng = np.random.default_rng([self.seed, number])
-        height = float(np.exp(rng.uniform(*np.log(HEIGHTS))))
+        height = float(np.exp(rng.uniform(*np.log(self.heights))))
         if rng.random() < UNCUT_SHARE:
             stage, events = self._uncut(rng), 0
             height = float(size(_boxes(stage[-1:]))[:, 1].max(initial=height))
@@ -60,6 +69,8 @@ class ComposedScenes:
         for layer in filter(None, wanted):
             cut_out += _placed(layer, height, _boxes(stage), _boxes(cut_out), rng)
         cut_out.sort(key=lambda layer: _boxes([layer])[:, 3].max())
+        if self.trio_share:
+            cut_out = [self._perhaps_joined(layer, rng) for layer in cut_out]
         pan = rng.normal(0, 0.02, 2).round(3) if rng.random() < 0.3 else np.zeros(2)
         return Collage((*stage, *cut_out), replace(Look.of_camera(rng), mirrored=False), tuple(pan.tolist()))
 
@@ -70,6 +81,11 @@ class ComposedScenes:
         cast = tuple(a.person_id for a in take.keyframes[peak[0]].people if a.actions or a.group_id is not None)
         rate = _rate(take) * rng.uniform(0.85, 1.25)
         return Layer(take, cast, (0, last), middle, round(rate, 2), Look.of_clothes(rng))
+
+    def _perhaps_joined(self, layer: Layer, rng: np.random.Generator) -> Layer:
+        if len(layer.shows) != 2 or len(_pair(layer.take)) != 2 or rng.random() >= self.trio_share:
+            return layer
+        return with_third(layer, Look.of_clothes(rng))
 
     def _bystander(self, rng: np.random.Generator) -> Layer | None:
         """One of an event's people, before or after it."""
@@ -96,6 +112,25 @@ class ComposedScenes:
         last = len(take.keyframes) - 1
         look = Look(mirrored=rng.random() < 0.5)
         return _covering(Layer(take, "all", (0, last), int(rng.integers(last + 1)), _rate(take), look), rng)
+
+
+def with_third(layer: Layer, look: Look) -> Trio:
+    """A pair, and the doer's mirror image in the colours of `look` on the far side of the one that they do it to."""
+    doer, other = sorted(_pair(layer.take), key=lambda actor: not actor.actions)
+    pivot = centre(layer.look.turn_boxes(np.array(other.box)))[0]
+    shift = (2 * pivot - 1) * (layer.place[2] - layer.place[0])
+    place, look = (
+        as_box(np.add(layer.place, (shift, 0, shift, 0)).round(4)),
+        replace(look, mirrored=not layer.look.mirrored),
+    )
+    third = replace(layer, shows=(doer.person_id,), look=look, place=place, middle=max(layer.middle - 1, 0))
+    return Trio(**vars(layer), third=third)
+
+
+def _pair(take: Take) -> list[Actor]:
+    """The group at the height of the event."""
+    peak = _peak(take)
+    return [actor for actor in take.keyframes[peak[len(peak) // 2]].people if actor.group_id is not None]
 
 
 def _placed(

@@ -21,8 +21,8 @@ from samformer.result import Frame
 from samformer.video.reader import Size, Video
 
 RATE = 8
-LEAST_SIGHTINGS = 4
-BLINK_FRAMES = 4
+BLINK_S = 0.5
+"""A shorter track is a flicker, and a gap no longer than this is a miss."""
 PERSON_FINDER = ModelSpec(
     labels={1: "unused"},
     sampling=Sampling(pixels=512 * 640, slow_frames=1),
@@ -30,7 +30,7 @@ PERSON_FINDER = ModelSpec(
 )
 
 
-def people_in(clips: Sequence[LabelledClip], store: Path) -> dict[str, list[Keyframe]]:
+def people_in(clips: Sequence[LabelledClip], store: Path, rate: float = RATE) -> dict[str, list[Keyframe]]:
     """Tracked people by clip name. Clips that the CSV `store` lacks are labelled and added to it, one by one."""
     known = by_video(read_keyframes(store) if store.exists() else [])
     if new := [clip for clip in clips if clip.name not in known]:
@@ -38,25 +38,25 @@ def people_in(clips: Sequence[LabelledClip], store: Path) -> dict[str, list[Keyf
         runtime = Runtime(detr.untrained(PERSON_FINDER), choose_device())
         for clip in with_progress(new, "Finding people"):
             video = Video(clip.path)
-            frames = list(tracked_frames(runtime, video.pictures(), video.size, RATE))
-            known[clip.name] = whole_tracks(clip.name, frames, video.size)
+            frames = list(tracked_frames(runtime, video.pictures(), video.size, rate))
+            known[clip.name] = whole_tracks(clip.name, frames, video.size, rate)
             write_keyframes(store, [keyframe for keyframes in known.values() for keyframe in keyframes])
         return people_in(clips, store)  # As stored, so that this run trains on what later ones will.
     return {clip.name: known[clip.name] for clip in clips}
 
 
-def whole_tracks(video: str, frames: Sequence[Frame], size: Size) -> list[Keyframe]:
+def whole_tracks(video: str, frames: Sequence[Frame], size: Size, rate: float = RATE) -> list[Keyframe]:
     """Drop tracks that only flicker, and fill in where the detector missed someone or saw two people as one."""
     tracks: dict[int, dict[int, np.ndarray]] = defaultdict(dict)
     for index, frame in enumerate(frames):
         for person in frame.people:
             tracks[person.id][index] = np.divide(person.box, size * 2)
-    tracks = {id: boxes for id, boxes in tracks.items() if len(boxes) >= min(LEAST_SIGHTINGS, len(frames))}
+    tracks = {id: boxes for id, boxes in tracks.items() if len(boxes) >= min(BLINK_S * rate, len(frames))}
     seen = [[boxes[index] for boxes in tracks.values() if index in boxes] for index in range(len(frames))]
     for boxes in tracks.values():
         for before, after in pairwise(sorted(boxes)):
             path = dict(enumerate(np.linspace(boxes[before], boxes[after], after - before + 1)[1:-1], before + 1))
-            if len(path) <= BLINK_FRAMES or np.mean([_is_hidden(box, seen[i]) for i, box in path.items()]) > 0.5:
+            if len(path) <= BLINK_S * rate or np.mean([_is_hidden(box, seen[i]) for i, box in path.items()]) > 0.5:
                 boxes.update(path)
     return [
         Keyframe(

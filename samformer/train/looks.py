@@ -38,7 +38,7 @@ class Look:
 
     def turn_boxes(self, boxes: np.ndarray) -> np.ndarray:
         """(..., 4) fractions of the picture."""
-        return np.abs([1, 0, 1, 0] - boxes[..., [2, 1, 0, 3]]) if self.mirrored else boxes
+        return (1, 0, 1, 0) + boxes[..., [2, 1, 0, 3]] * (-1, 1, -1, 1) if self.mirrored else boxes
 
 
 def _affine(colours: np.ndarray, offset: float) -> tuple[float, ...]:

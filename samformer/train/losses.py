@@ -38,14 +38,22 @@ def _clip_losses(found: Prediction, target: Target) -> dict[str, Tensor]:
     groups = layer, match(found.group_logits, found.group_boxes, group_boxes)
     pairs = layer[..., None], people[1][..., None], groups[1][:, None]
     nobody = torch.full_like(found.person_logits, NOBODY_WEIGHT)
+    actions = found.action_logits[people]
     return {
-        "person_score": _score_loss(found.person_logits, people, nobody),
-        "person_box": box_cost(found.person_boxes[people], boxes).sum(),
-        "action": _binary_loss(found.action_logits[people], target.actions[:n], target.actions_known[:n, None]),
+        "person_score": _score_loss(found.person_logits, people, nobody) * target.boxes_sure,
+        "person_box": box_cost(found.person_boxes[people], boxes).sum() * target.boxes_sure,
+        "action": _binary_loss(actions, target.actions[:n], target.actions_known[:n])
+        + one_of_loss(actions, target.one_of[:, :n]),
         "group_score": _score_loss(found.group_logits, groups, _surely_no_group(found.group_boxes, target)),
         "group_box": box_cost(found.group_boxes[groups], group_boxes).sum(),
         "membership": membership_loss(found.member_logits[pairs], found.similarity[pairs], members),
     }
+
+
+def one_of_loss(logits: Tensor, sets: Tensor) -> Tensor:
+    """The best of each set must be true: (L, N, K), (S, N, K)."""
+    best = [logits[:, chosen].amax(1) for chosen in sets if chosen.any()]
+    return F.softplus(-torch.stack(best)).sum() if best else logits.new_zeros(())
 
 
 def membership_loss(logits: Tensor, similarity: Tensor, members: Tensor) -> Tensor:

@@ -12,7 +12,7 @@ from torch.utils.data import DataLoader
 
 from samformer.detect.keyframes import read_keyframe, wide_open
 from samformer.detect.shards import Shard
-from samformer.model.checkpoint import save_model
+from samformer.model.checkpoint import Model, save_model
 from samformer.model.samformer import SaMFormer
 from samformer.train.examples import EpochSampler, Examples, Lesson
 from samformer.train.losses import losses
@@ -82,11 +82,11 @@ class Training(LightningModule):
         if figures["score"] >= self.best_score:
             self.best_score = figures["score"]
             if self.trainer.is_global_zero:
-                save_model(self.model, self.best_path)
+                save_model(Model(self.model), self.best_path)
 
     def on_train_end(self) -> None:
         if self.best_score < 0 and self.trainer.is_global_zero:  # Never validated, so the last is the best known.
-            save_model(self.model, self.best_path)
+            save_model(Model(self.model), self.best_path)
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         checkpoint["best_score"] = self.best_score

@@ -12,7 +12,7 @@ from samformer.data.annotations import Keyframe
 CONTACT_S = 0.3
 """An interaction is surely on this long before and after its people are nearest."""
 DOUBT_S = 0.9
-"""Out to here lie wind-up and aftermath, which are left unlabelled. Further out, nothing happens."""
+"""Out to here lie wind-up and aftermath, where the action may be on, but no other. Further out, nothing happens."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def with_roles(keyframes: Sequence[Keyframe], event: Event) -> list[Keyframe] | 
     sure, idle = during & (away_s <= CONTACT_S), ~during | (away_s > DOUBT_S)
     group = [] if event.solo else cast
     return [
-        _acting(keyframe, event.action, doers, group) if on else replace(keyframe, actions_known=off, groups_known=off)
+        _acting(keyframe, event.action, doers, group) if on else _resting(keyframe, event.action, doers, off)
         for keyframe, on, off in zip(keyframes, sure.tolist(), idle.tolist(), strict=True)
     ]
 
@@ -74,6 +74,13 @@ def _nearest(keyframes: Sequence[Keyframe], pair: list[int], during: np.ndarray)
         if len(boxes) == 2:
             gaps[index] = max(-overlap(boxes[0], boxes[1])[0] / size(boxes)[:, 0].mean(), 0)
     return gaps <= np.fmin.reduce(gaps) + 0.05
+
+
+def _resting(keyframe: Keyframe, action: int, doers: list[int], surely: bool) -> Keyframe:
+    if surely:
+        return replace(keyframe, actions_known=True, groups_known=True)
+    people = [replace(a, possible=frozenset([action] if a.person_id in doers else [])) for a in keyframe.people]
+    return replace(keyframe, people=tuple(people), actions_known=False, groups_known=False)
 
 
 def _acting(keyframe: Keyframe, action: int, doers: list[int], group: list[int]) -> Keyframe:

@@ -28,6 +28,7 @@ BEST, LAST = f"best{SUFFIX}", "last.ckpt"
 class Material:
     """With `scenes`, training sees that many scenes composed from `train`; with 0, its keyframes as they are.
 
+    It also sees the `further` scenes.
     Validation sees up to `tune_keyframes` of `tune`, and `tune_scenes` composed from it.
     """
 
@@ -37,6 +38,7 @@ class Material:
     scenes: int = 0
     tune_scenes: int = 0
     tune_keyframes: int | None = None
+    further: Sequence[Scenes] = ()
 
     def __post_init__(self) -> None:
         if not self.train.keyframes:
@@ -46,8 +48,8 @@ class Material:
 
     def for_training(self, seed: int) -> list[Scenes]:
         if self.scenes:
-            return [ComposedScenes(self.train, self.backdrops, self.scenes, seed)]
-        return [RealScenes(self.train, seed)]
+            return [ComposedScenes(self.train, self.backdrops, self.scenes, seed), *self.further]
+        return [RealScenes(self.train, seed), *self.further]
 
     def for_validation(self) -> list[Scenes]:
         if self.tune is None or not self.tune.keyframes:

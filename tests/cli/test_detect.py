@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from samformer.errors import SamformerError
-from samformer.model.checkpoint import save_model
+from samformer.model.checkpoint import Model, save_model
 from samformer.model.samformer import SaMFormer
 from tests.commands import finish, invoke, start
 from tests.small import small_spec, stirred
@@ -17,7 +17,7 @@ def model(tmp_path_factory):
     path = tmp_path_factory.mktemp("model") / "small.safetensors"
     model = stirred(SaMFormer(small_spec()))
     model.person_score.bias.data[1] += 8
-    save_model(model, path)
+    save_model(Model(model), path)
     return path
 
 

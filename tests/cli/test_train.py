@@ -41,7 +41,7 @@ def test_default_recipe_trains_on_cached_features_and_keeps_its_folder(shared_da
 
     invoke(*command)
 
-    model = load_model(tmp_path / "best.safetensors")
+    model = load_model(tmp_path / "best.safetensors").network
     changed = [name for name, start in detr.base_state(model).items() if not start.equal(model.state_dict()[name])]
     assert not changed and model.neck.temporal.weight.any()
     assert len(list((tmp_path / "cache").iterdir())) == 5

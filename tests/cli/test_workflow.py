@@ -14,7 +14,7 @@ from samformer.data.ava_csv import read_detections, write_keyframes
 from samformer.detect.runtime import Runtime
 from samformer.errors import VideoError
 from samformer.files import shipped
-from samformer.model.checkpoint import load_model, save_model
+from samformer.model.checkpoint import Model, load_model, save_model
 from samformer.train.clip_dataset import read_clips
 from tests.commands import SMALL_MODEL, finish, invoke, start
 from tests.small import stirred
@@ -62,7 +62,7 @@ def scores(folder):
 def test_training_logs_losses_and_validation_figures(run):
     header = (run / "logs/version_0/metrics.csv").read_text().partition("\n")[0].split(",")
     assert {"loss/membership_epoch", "loss/action_epoch", "tune/mAP", "tune/AP_G"} <= set(header)
-    assert list(load_model(run / "best.safetensors").spec.labels) == list(range(64, 81))
+    assert list(load_model(run / "best.safetensors").network.spec.labels) == list(range(64, 81))
 
 
 def test_killed_run_ends_with_the_weights_of_an_unbroken_one(settings, tmp_path):
@@ -82,12 +82,12 @@ def test_killed_run_ends_with_the_weights_of_an_unbroken_one(settings, tmp_path)
 @pytest.fixture(scope="module")
 def talkative(run):
     """A few steps teach no model to find anybody, so this one is made to report all that its queries hold."""
-    model = stirred(load_model(run / "best.safetensors"))
+    model = stirred(load_model(run / "best.safetensors").network)
     model.person_score.bias.data[1] += 8
     model.person_queries.weight.data *= 10
     model.person_box.layers[-1].weight.data *= 5
     model.spec = replace(model.spec, thresholds=replace(model.spec.thresholds, member=0.1))
-    save_model(model, run / "talkative.safetensors")
+    save_model(Model(model), run / "talkative.safetensors")
     return f"checkpoint={run / 'talkative.safetensors'}"
 
 

@@ -17,7 +17,7 @@ SIZE = (256, 192)
 def reference():
     from transformers import DetrForObjectDetection
 
-    return DetrForObjectDetection.from_pretrained(detr.REPOSITORY).eval()
+    return DetrForObjectDetection.from_pretrained(detr.DETR.repository).eval()
 
 
 def walking_figure(time_s, size):
@@ -57,9 +57,9 @@ def test_untrained_model_gives_detrs_people_on_the_keyframe_of_a_moving_clip(
 
 
 def test_base_weights_can_come_from_a_folder(tmp_path, monkeypatch):
-    (tmp_path / "model.safetensors").symlink_to(detr.base_weights())
+    (tmp_path / "model.safetensors").symlink_to(detr.DETR.weights())
     monkeypatch.setenv("SAMFORMER_BASE_WEIGHTS", str(tmp_path))
-    assert detr.base_weights() == tmp_path / "model.safetensors"
+    assert detr.DETR.weights() == tmp_path / "model.safetensors"
 
 
 @pytest.mark.parametrize(("content", "cause"), [(b"other weights", "SHA-256"), (None, "no such file")])
@@ -68,7 +68,7 @@ def test_wrong_or_missing_base_weights_are_refused(tmp_path, monkeypatch, conten
         (tmp_path / "model.safetensors").write_bytes(content)
     monkeypatch.setenv("SAMFORMER_BASE_WEIGHTS", str(tmp_path))
     with pytest.raises(ModelError, match=cause):
-        detr.base_weights()
+        detr.DETR.weights()
 
 
 def test_sizes_that_detr_does_not_have_are_refused():

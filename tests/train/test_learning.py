@@ -29,7 +29,7 @@ def right_of_100_after_training(seed, folder):
     feed = Feed(Examples([Lineups(STEPS * BATCH, seed=1)], spec), Examples([], spec), BATCH)
     options = {"max_epochs": 1, "accelerator": "cpu", "gradient_clip_val": 5, "enable_progress_bar": False}
 
-    model = load_model(fit(SaMFormer(spec), feed, Schedule(new=1.5e-3), folder, options))
+    model = load_model(fit(SaMFormer(spec), feed, Schedule(new=1.5e-3), folder, options)).network
 
     unseen = Examples([Lineups(100, seed=2)], spec)
     lesson = unseen.collate([unseen[number] for number in range(100)])
