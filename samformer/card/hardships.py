@@ -17,8 +17,8 @@ from samformer.train.takes import Take
 from samformer.video.reader import Size
 from samformer.video.writer import write_video
 
-RATE = 24
-WIDE, UPRIGHT = (1280, 720), (720, 1280)
+RATE = 16
+WIDE, UPRIGHT = (640, 360), (360, 640)
 OTHER_CLOTHES = Look((0, 0, 1.2, 10, 1.2, 0, 0, 0, 0, 0.9, 0, 0))
 CUT_S = 1.5
 
@@ -42,7 +42,7 @@ class Hardship:
 HARDSHIPS = {
     "Three people": Hardship(WIDE, lambda t: Framing(0.55), trio=True),
     "Close up": Hardship(WIDE, lambda t: Framing(1.5, (0.5, 0.8))),
-    "Small people": Hardship(WIDE, lambda t: Framing(1 / 6, (0.3, 0.6))),
+    "Small people": Hardship((1280, 720), lambda t: Framing(1 / 6, (0.3, 0.6))),
     "Cuts": Hardship(WIDE, lambda t: Framing(0.9, mirrored=True) if t // CUT_S % 2 else Framing(0.45, (0.4, 0.55))),
     "Moving camera": Hardship(WIDE, lambda t: Framing(0.6, (0.5 + 0.15 * np.sin(2 * t), 0.5 + 0.02 * np.sin(9 * t)))),
     "Portrait": Hardship(UPRIGHT, lambda t: Framing(0.36)),

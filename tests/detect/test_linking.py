@@ -31,6 +31,8 @@ def link(marks):
         (".hhkhh.", [("hug", 0.25, 2.75)]),
         (".hhhkk.", [("hug", 0.25, 1.75), ("kick", 1.75, 2.75)]),
         (".www.", []),
+        ("wwhhww", [("hug", 0.75, 1.75)]),
+        ("hwwwh.", [("hug", 0, 0.25), ("hug", 1.75, 2.25)]),
     ],
 )
 def test_groups_link_into_interactions(marks, expected):

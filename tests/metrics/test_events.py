@@ -2,7 +2,7 @@ import pytest
 
 from samformer.data.annotations import Actor, Keyframe
 from samformer.data.events import Event
-from samformer.metrics.events import Verdict, find_events, judge_clip
+from samformer.metrics.events import Verdict, find_events, judge_clip, roc_auc
 from samformer.result import Frame, Interaction, ModelInfo, Person, Result, TimedBox, VideoInfo
 
 BOXES = {1: (0, 0, 20, 100), 2: (30, 0, 50, 100), 3: (70, 0, 90, 100), 4: (1, 0, 21, 100), 5: (55, 0, 65, 20)}
@@ -36,6 +36,11 @@ def test_clip_is_judged_by_its_top_interaction(interactions, verdict):
 
 def test_event_needs_its_label_time_and_place_and_counts_once():
     here, best = (0, 0, 60, 100), kick()
-    wrong = [Event("hug", 0, 2, here), Event("kick", 1.5, 2, here), Event("kick", 0, 2, (40, 0, 100, 100))]
-    right = Event("kick", 0, 2, here)
+    wrong = [Event("hug", 0, 1.5, here), Event("kick", 1.5, 2, here), Event("kick", 0, 1.5, (40, 0, 100, 100))]
+    wrong.append(Event("kick", 0, 2, here))  # It shares a quarter of its time.
+    right = Event("kick", 0, 1.5, here)
     assert find_events(result(kick(score=0.5), best), [*wrong, right]) == {right: best}
+
+
+def test_roc_auc_counts_the_pairs_in_order_and_half_of_the_ties():
+    assert roc_auc([0.9, 0.4], [0.1, 0.4, 0.5]) == pytest.approx((3 + 1.5) / 6)

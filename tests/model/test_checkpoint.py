@@ -1,5 +1,8 @@
 import json
+from dataclasses import replace
+from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 from safetensors import safe_open
@@ -7,7 +10,8 @@ from safetensors.torch import load_file, save_file
 
 from samformer.errors import ModelError
 from samformer.model import detr
-from samformer.model.checkpoint import Model, load_model, save_model
+from samformer.model.checkpoint import Model, load_model, save_model, start_from
+from samformer.model.classifier import Blend, Classifier
 from samformer.model.samformer import SaMFormer
 from samformer.model.spec import ModelSpec
 from tests.small import small_spec
@@ -44,3 +48,31 @@ def test_cut_off_foreign_and_missing_files_are_named(tmp_path):
     for name, cause in {"cut": "damaged", "foreign": "not a samformer model", "missing": "neither"}.items():
         with pytest.raises(ModelError, match=f"{name}: .*{cause}"):
             load_model(tmp_path / name)
+
+
+def test_a_model_of_format_1_opens_whole():
+    path = Path(__file__).parents[1] / "stored/model_format_1.safetensors"
+    model = load_model(path)
+    assert (model.labels, model.check, model.learned) == (["red", "green"], None, None)
+    torch.testing.assert_close(dict(model.network.state_dict()), load_file(path), atol=0, rtol=0)
+
+
+def test_classifiers_come_back_with_their_labels(tmp_path):
+    rows = np.random.default_rng(0).random((2, 3, 512), np.float32)
+    check = Classifier(("red", "green"), rows[0], rows[0, :, 0], np.arange(3))
+    learned = Classifier(("tänzeln", "red"), rows[1], rows[1, :, 0], np.arange(3), ("tänzeln",))
+    save_model(Model(SaMFormer(small_spec()), check, Blend(0.5, 2, -1), learned, ("red",)), tmp_path / "m")
+
+    loaded = load_model(tmp_path / "m")
+
+    assert (loaded.labels, loaded.blend) == (["green", "tänzeln", "red"], Blend(0.5, 2, -1))
+    np.testing.assert_equal([vars(loaded.check), vars(loaded.learned)], [vars(check), vars(learned)])
+
+
+def test_training_starts_from_a_model_only_if_its_labels_are_in_the_same_order(tmp_path):
+    first, second = SaMFormer(small_spec()), SaMFormer(small_spec())
+    save_model(Model(first), tmp_path / "m")
+    start_from(second, tmp_path / "m")
+    torch.testing.assert_close(second.state_dict(), first.state_dict())
+    with pytest.raises(ModelError, match="other labels"):
+        start_from(SaMFormer(replace(small_spec(), labels={2: "green", 1: "red"})), tmp_path / "m")

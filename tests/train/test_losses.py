@@ -3,7 +3,7 @@ import torch
 
 from samformer.data.annotations import Actor, Keyframe
 from samformer.model.clips import Batch
-from samformer.model.samformer import SaMFormer
+from samformer.model.samformer import Prediction, SaMFormer
 from samformer.train.losses import losses
 from samformer.train.matcher import match
 from samformer.train.targets import Target
@@ -50,3 +50,30 @@ def test_matching_is_one_to_one_by_box_and_then_by_score():
     logits = torch.tensor([[0.0, -2, 2], [3, -3, 1]])
     first, second = match(logits, boxes, torch.tensor([LEFT, RIGHT])).tolist()
     assert (first, sorted(second)) == ([2, 0], [0, 2])
+
+
+def action_loss(people, logits):
+    """Where the queries find the people exactly, in order."""
+    target = Target.of([Keyframe("v", 0, people, actions_known=False, boxes_sure=False)], [1, 2, 3])
+    boxes, sure = target.boxes[None, None], torch.full((1, 1, 2), 9.0)
+    pair = torch.ones(1, 1, 2, 1)
+    parts = losses(
+        Prediction(sure, boxes + 0.01, torch.tensor([[logits]]), sure[..., :1], boxes[:, :, :1], pair, pair), [target]
+    )
+    assert parts["person_box"] == 0
+    return parts["action"].item()
+
+
+@pytest.mark.parametrize(
+    ("group", "logits", "costs"),
+    [
+        (0, [[-9.0, -9, -9], [-9, -9, 9]], False),
+        (0, [[-9.0, 9, 9], [-9, 9, -9]], False),
+        (0, [[-9.0, -9, -9], [-9, -9, -9]], True),
+        (0, [[9.0, 9, -9], [-9, -9, -9]], True),
+        (None, [[-9.0, -9, -9], [-9, -9, -9]], False),
+    ],
+)
+def test_a_group_needs_one_of_its_possible_actions_and_nobody_may_have_another(group, logits, costs):
+    people = tuple(Actor(box, group_id=group, possible=frozenset([2, 3])) for box in (LEFT, RIGHT))
+    assert (action_loss(people, logits) > 1) == costs

@@ -38,3 +38,8 @@ def test_the_time_around_the_contact_is_unknown_and_the_rest_calm():
 
 def test_an_interaction_needs_two_people():
     assert with_roles(meeting(people=1), Event(3, False, "both", 0.5)) is None
+
+
+def test_in_the_wind_up_the_doer_may_have_the_action_and_nobody_another():
+    wind_up = with_roles(meeting(), Event(3, False, "right", 0.5))[11]
+    assert {actor.person_id: actor.possible for actor in wind_up.people} == {5: {3}, 7: set(), 9: set()}
