@@ -65,3 +65,36 @@ def write_clock_frames(folder, duration_s, rate=25, *, shown_start_s=0.0, name="
 
 def _clocks(duration_s, rate, shown_start_s):
     return [clock(shown_start_s + index / rate) for index in range(round(duration_s * rate))]
+
+
+def with_sound(path, silent, stretches, codec="aac", rate=44100, layout="mono"):
+    """The pictures of `silent` with a track of (start_s, samples) stretches, between which it has no packets."""
+    with av.open(str(silent)) as source, av.open(str(path), "w") as container:
+        pictures = container.add_stream_from_template(source.streams.video[0])
+        sound = container.add_stream(codec, rate, layout=layout)
+        for packet in source.demux(video=0):
+            if packet.size:
+                packet.stream = pictures
+                container.mux(packet)
+        for start_s, samples in stretches:
+            planes = np.tile(samples.astype(np.float32), (sound.codec_context.layout.nb_channels, 1))
+            frame = av.AudioFrame.from_ndarray(planes, "fltp", layout)
+            frame.sample_rate, frame.time_base, frame.pts = rate, Fraction(1, rate), round(start_s * rate)
+            container.mux(sound.encode(frame))
+        container.mux(sound.encode())
+    return path
+
+
+def beep(at_s, duration_s, rate=44100):
+    """Silence, but for a tone of 0.1 s."""
+    times_s = np.arange(round(duration_s * rate)) / rate
+    return 0.8 * np.sin(2 * np.pi * 1000 * times_s) * ((at_s <= times_s) & (times_s < at_s + 0.1))
+
+
+def heard_beeps(path):
+    """When each tone starts for a player that joins the sound's packets end to end."""
+    with av.open(str(path)) as container:
+        frames = list(container.decode(audio=0))
+    loud = np.flatnonzero(np.abs(np.concatenate([frame.to_ndarray()[0] for frame in frames])) > 0.2)
+    loud_s = frames[0].time + loud / frames[0].sample_rate
+    return loud_s[np.diff(loud_s, prepend=-1) > 0.05].tolist()

@@ -13,12 +13,11 @@ from samformer.data.annotations import Actor, Keyframe
 from samformer.data.dataset import Dataset, Source
 from samformer.errors import SamformerError
 from samformer.files import whole_file
+from samformer.outputs.colours import NO_GROUP, group_colour
 
 CELL = (480, 300)
 CAPTION_HEIGHT = 20
 FONT_SIZE = 13
-NO_GROUP = "#ffffff"
-GROUP_COLOURS = ("#ffb000", "#00c8ff", "#ff5ac8", "#5aff5a", "#ff6446", "#b496ff", "#ffff50", "#00dcb4")
 
 
 def contact_sheet(dataset: Dataset, keyframes: Sequence[Keyframe], path: str | Path, columns: int = 4) -> None:
@@ -68,7 +67,7 @@ def _colours(keyframe: Keyframe) -> list[str]:
     colours = [NO_GROUP] * len(keyframe.people)
     for number, group in enumerate(keyframe.groups):
         for member in group:
-            colours[member] = GROUP_COLOURS[number % len(GROUP_COLOURS)]
+            colours[member] = group_colour(number)
     return colours
 
 

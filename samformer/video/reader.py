@@ -1,8 +1,9 @@
 """Decoding with PyAV, into pictures as a player shows them."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 from typing import Protocol, cast
 
@@ -73,6 +74,7 @@ class Video:
             self._origin_s = _stamp_s(first, stream) or 0.0
             stored = round(first.width * (stream.sample_aspect_ratio or 1)), first.height
             self.size: Size = stored[::-1] if _quarter_turns(first) % 2 else stored
+            self.usual_rate = Fraction(stream.guessed_rate or 25)
             self.format_name = container.format.name
             self.stated_duration_s = container.duration / av.time_base if container.duration else None
 
@@ -89,13 +91,27 @@ class Video:
             margin_s = 2 * margin_s + SEEK_MARGIN_S
         yield from self._decode(0.0)
 
+    def sound(self) -> Iterator[av.AudioFrame]:
+        """The main sound track, stamped like the pictures. Nothing if there is none that can be decoded."""
+        with self._open() as (container, _):
+            stream = container.streams.best("audio")
+            if not isinstance(stream, av.AudioStream) or stream.codec_context is None:
+                return
+            for packet in container.demux(stream):
+                with suppress(av.FFmpegError):  # A player passes over damaged sound too.
+                    for frame in packet.decode():
+                        if frame.pts is not None and stream.time_base:
+                            frame.pts -= round(self._origin_s / stream.time_base)
+                        frame.time_base = stream.time_base
+                        yield frame
+
     def _decode(self, seek_s: float) -> Iterator[Picture]:
         """The pictures from a seek on; none if the seek fails or lands on a picture of unknown time."""
         scaler = VideoReformatter()
         with self._open() as (container, stream):
             stream.codec_context.thread_type = "AUTO"
             tick_s = float(stream.time_base or 0)
-            usual_length_s = 1 / float(stream.guessed_rate or 25)
+            usual_length_s = 1 / float(self.usual_rate)
             if seek_s and not _seek(stream, seek_s + self._origin_s):
                 return
             time_s, end_s = -np.inf, 0.0
