@@ -1,0 +1,7 @@
+// The system's choice of light or dark holds until the button is pressed.
+
+document.getElementById("theme").addEventListener("click", () => {
+  const style = document.documentElement.style;
+  const dark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  style.colorScheme = dark ? "light" : "dark";
+});
