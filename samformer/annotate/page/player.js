@@ -1,0 +1,22 @@
+// The loop of the seconds around a keyframe.
+import { byId } from "./dom.js";
+import { loops } from "./footage.js";
+
+const video = byId("loop");
+let current = null;
+
+export function playLoop({ id, upcoming }) {
+  if (id === current) return;
+  current = id;
+  URL.revokeObjectURL(video.src);
+  video.removeAttribute("src");
+  video.load();
+  loops.want([id, ...upcoming.slice(0, 2)], (arrived, loop) => {
+    if (arrived === current && !(loop instanceof Error) && !video.src) video.src = URL.createObjectURL(loop);
+  });
+}
+
+video.requestVideoFrameCallback(function follow(_, { mediaTime }) {
+  byId("playhead").style.transform = `scaleX(${mediaTime / video.duration})`;
+  video.requestVideoFrameCallback(follow);
+});
