@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from samformer.outputs.interaction_table import _count as count
 from samformer.outputs.report.facts import label_counts, length, people_count
 from samformer.outputs.report.rendering import link, render
 from samformer.outputs.report.stills import images, still_of, whole_still
@@ -41,7 +40,8 @@ def _entry(result: Result, href: str, names: Counter[str]) -> Entry:
     source = Path(result.video.path)
     best = max(result.interactions, key=lambda found: found.score, default=None)
     still = still_of(best, result.video) if best else whole_still(result.video.duration_s / 2, result.video)
-    facts = [length(result.video.duration_s), count(people_count(result), "person", "people")]
+    people = people_count(result)
+    facts = [length(result.video.duration_s), "1 person" if people == 1 else f"{people:,} people"]
     return Entry(
         name=source.name,
         folder=str(source.parent) if names[source.name] > 1 else None,

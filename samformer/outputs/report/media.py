@@ -6,7 +6,8 @@ from pathlib import Path
 from samformer.errors import VideoError
 from samformer.outputs.report.playable import browser_offset_s
 from samformer.outputs.report.preview import earlier_preview, preview
-from samformer.video.reader import Video
+from samformer.outputs.source import open_source
+from samformer.result import Result
 
 
 @dataclass(frozen=True)
@@ -18,9 +19,10 @@ class Media:
     offset_s: float = 0.0
 
 
-def media_for(source: Path, page: Path) -> Media:
+def media_for(result: Result, page: Path) -> Media:
+    source = Path(result.video.path)
     try:
-        video = Video(source)
+        video = open_source(result)
         offset_s = browser_offset_s(video)
         path = preview(video, page) if offset_s is None else source
     except VideoError as error:

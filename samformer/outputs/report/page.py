@@ -15,7 +15,7 @@ def write_report(result: Result, path: Path) -> None:
     source = Path(result.video.path)
     if path.resolve() == source.resolve():
         raise SamformerError(f"{path}: the report would overwrite its video. Choose another folder with -o.")
-    media = media_for(source, path)
+    media = media_for(result, path)
     facts = {
         "Length": length(result.video.duration_s),
         "People": f"{people_count(result):,}",

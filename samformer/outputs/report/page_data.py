@@ -1,15 +1,15 @@
 """A result in the form that the report's scripts read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from samformer.outputs.colours import group_colour
-from samformer.outputs.interaction_table import _who as who
+from samformer.outputs.report.colouring import Colouring
 from samformer.outputs.report.facts import label_counts
 from samformer.outputs.report.media import Media
 from samformer.outputs.report.rendering import link
 from samformer.outputs.report.stills import STILL_SIZE, images, still_of
+from samformer.outputs.words import who
 from samformer.result import Frame, Interaction, Person, Result
 
 Json = dict[str, Any]
@@ -19,17 +19,9 @@ CARRIED_STILLS = 100
 SHOWN_ACTION_SCORE = 0.5
 
 
-class Colours:
-    def __init__(self) -> None:
-        self.numbers: dict[frozenset[int], int] = {}
-
-    def of(self, people: Iterable[int]) -> str:
-        return group_colour(self.numbers.setdefault(frozenset(people), len(self.numbers)))
-
-
 def page_data(result: Result, media: Media, page: Path) -> Json:
     interactions = sorted(result.interactions, key=lambda found: found.start_s)
-    stills, colours = _stills(interactions, result, media), Colours()
+    stills, colours = _stills(interactions, result, media), Colouring(result)
     return {
         "width": result.video.width,
         "height": result.video.height,
@@ -51,7 +43,7 @@ def _stills(interactions: Sequence[Interaction], result: Result, media: Media) -
     return [{"image": carried[s]} if s in carried else {"time": s.time_s, "region": s.region} for s in stills]
 
 
-def _interaction(found: Interaction, still: Json, colours: Colours) -> Json:
+def _interaction(found: Interaction, still: Json, colours: Colouring) -> Json:
     return {
         "label": found.label,
         "score": found.score,
@@ -60,13 +52,14 @@ def _interaction(found: Interaction, still: Json, colours: Colours) -> Json:
         "people": found.people,
         "doers": found.doers,
         "who": who(found),
-        "colour": colours.of(found.people),
+        "colour": colours.of(found.people, found.start_s),
         "still": still,
     }
 
 
-def _frame(frame: Frame, colours: Colours) -> Json:
-    groups = [{"people": group.members, "colour": colours.of(group.members)} for group in frame.groups]
+def _frame(frame: Frame, colours: Colouring) -> Json:
+    coloured = ((group.members, colours.of(group.members, frame.time_s)) for group in frame.groups)
+    groups = [{"people": members, "colour": colour} for members, colour in coloured if colour]
     return {"time": frame.time_s, "people": [_person(person) for person in frame.people], "groups": groups}
 
 

@@ -16,7 +16,8 @@ LATEST_START_S = 0.1
 
 def browser_offset_s(video: Video) -> float | None:
     """The time of the first picture on a browser's clock. None if the file needs a copy to play."""
-    if video.path.suffix.lower() not in KINDS:
+    # A file that states no length, such as a browser's own recording, has no index to seek by.
+    if video.path.suffix.lower() not in KINDS or video.stated_duration_s is None:
         return None
     with av.open(str(video.path.absolute()), options={"protocol_whitelist": "file"}) as container:
         if not _has_common_codecs(container, video.path.suffix.lower()):

@@ -13,7 +13,7 @@ from samformer.files import name_for, whole_file
 from samformer.video.reader import Video
 from samformer.video.writer import reencode
 
-LONGEST_SIDE = 854
+LONGEST_SIDE = 640
 MARK = struct.Struct(">I4s17s24s24s")
 """The box's length and type, a signature, and names for the source's path and for its state."""
 MARK_START = (MARK.size, b"free", b"samformer preview")

@@ -39,11 +39,12 @@ function connectSeekBar(player, filters) {
 /** Every interaction of the video along the seek bar. Those that overlap the one before take the lower half. */
 function drawMarks(interactions, duration) {
   const { context, width, height } = freshContext(byId("marks"));
+  const scale = width / duration;
   let busyUntil = 0;
   for (const { start, end, colour } of interactions) {
     const top = start < busyUntil ? height / 2 : 0;
     context.fillStyle = colour;
-    context.fillRect((start / duration) * width, top, Math.max(((end - start) / duration) * width - 1, 2), height - top);
+    context.fillRect(start * scale, top, Math.max((end - start) * scale - 1, 2), height - top);
     busyUntil = Math.max(busyUntil, end);
   }
 }

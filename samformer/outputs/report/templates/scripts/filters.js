@@ -28,7 +28,7 @@ class Filters extends EventTarget {
     this.person = byId("person").value === "" ? null : byId("person").valueAsNumber;
     this.active = labels.size < this.labels.length || least > 0 || this.person !== null;
     const concerns = ({ people }) => this.person === null || people.includes(this.person);
-    this.shown = this.interactions.filter((found) => labels.has(found.label) && found.score >= least && concerns(found));
+    this.shown = this.interactions.filter(({ label, score }) => labels.has(label) && score >= least).filter(concerns);
     byId("least").textContent = least.toFixed(2);
     byId("count").textContent = shownOf(this.shown.length, this.interactions.length);
     this.dispatchEvent(new Event("change"));

@@ -17,7 +17,7 @@ function showPairs(filters) {
 }
 
 function pairRow({ ids, labels, seconds, colour }, longest) {
-  const what = [...labels].map(([label, count]) => (count > 1 ? `${label} ×${count}` : label));
+  const what = [...labels].map(([label, count]) => (count > 1 ? `${label}\u00a0×${count}` : label));
   return html(
     "tr",
     { style: `--colour: ${colour}; --share: ${(seconds / longest) * 100}%` },
@@ -33,7 +33,8 @@ function placesOf({ people, pairs }) {
   const ring = people.filter((id) => id !== hub);
   const radius = Math.max(ring.length * 19, hub === undefined ? 50 + ring.length * 12 : 140);
   const angle = (place) => Math.PI * (0.5 + (2 * place + 1) / ring.length);
-  const places = new Map(ring.map((id, place) => [id, [radius * Math.cos(angle(place)), radius * Math.sin(angle(place))]]));
+  const point = (place) => [radius * Math.cos(angle(place)), radius * Math.sin(angle(place))];
+  const places = new Map(ring.map((id, place) => [id, point(place)]));
   return hub === undefined ? places : places.set(hub, [0, 0]);
 }
 
@@ -76,5 +77,6 @@ function personNode(id, [x, y], filters) {
       filters.togglePerson(id);
     },
   };
-  return svg("g", attributes, svg("circle", { cx: x, cy: y, r: NODE_RADIUS }), svg("text", { x, y }, String(id)));
+  const name = svg("text", { x, y, class: id > 999 ? "long" : "" }, String(id));
+  return svg("g", attributes, svg("circle", { cx: x, cy: y, r: NODE_RADIUS }), name);
 }

@@ -1,6 +1,17 @@
 // Keys that work anywhere on the page.
 
-const KEY_BUTTONS = { " ": "play", k: "play", n: "next", p: "previous", b: "boxes", m: "mute", f: "full", "+": "closer", "=": "closer", "-": "wider" };
+const KEY_BUTTONS = {
+  " ": "play",
+  k: "play",
+  n: "next",
+  p: "previous",
+  b: "boxes",
+  m: "mute",
+  f: "full",
+  "+": "closer",
+  "=": "closer",
+  "-": "wider",
+};
 const JUMP_SECONDS = 10;
 
 function connectKeys(player, frames) {

@@ -32,7 +32,7 @@ class InteractionList {
     const place = shown.indexOf(this.chosen);
     if (place >= 0 && Math.abs(this.chosen.start - time) < SLACK) this.choose(shown[place + direction]);
     else if (direction > 0) this.choose(shown.find(({ start }) => start > time - SLACK));
-    else this.choose(shown.findLast((found) => found.start < time - SLACK && !(found === this.chosen && isUnderWay(found, time))));
+    else this.choose(shown.findLast(({ start }) => start < time - SLACK));
   }
 
   #fill() {
@@ -104,7 +104,8 @@ class InteractionList {
 
   #press(event) {
     const page = Math.max(Math.floor(this.box.clientHeight / ROW_HEIGHT), 1);
-    const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -Infinity, End: Infinity, Enter: 0 }[event.key];
+    const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -Infinity, End: Infinity };
+    const step = event.key === "Enter" ? 0 : steps[event.key];
     if (step === undefined) return;
     event.preventDefault();
     this.choose(this.items[clamp(this.items.indexOf(this.chosen) + step, 0, this.items.length - 1)]);

@@ -112,7 +112,8 @@ class Pen {
     const width = this.#tagWidth(text);
     const middle = (Math.min(...boxes.map((box) => box[0])) + Math.max(...boxes.map((box) => box[2]))) / 2;
     let top = Math.min(Math.max(...boxes.map((box) => box[3])) + 5, this.height - this.tagHeight);
-    const covers = (old) => Math.abs(old.middle - middle) < (old.width + width) / 2 && Math.abs(old.top - top) < this.tagHeight;
+    const covers = (old) =>
+      Math.abs(old.middle - middle) < (old.width + width) / 2 && Math.abs(old.top - top) < this.tagHeight;
     while (this.#captions.some(covers)) top -= this.tagHeight + 2;
     this.#captions.push({ middle, top, width });
     this.#tag(text, middle - width / 2, top, width, colour);

@@ -29,8 +29,13 @@ class Player extends EventTarget {
 
   seek(time) {
     this.time = clamp(time, 0, this.duration);
-    if (this.ready) this.video.currentTime = this.time + this.offset;
+    if (this.ready) this.video.currentTime = this.videoTime(this.time);
     this.#send("time");
+  }
+
+  /** A little late, because a keyframe's time is rounded, and may fall just before its picture. */
+  videoTime(time) {
+    return time + this.offset + SLACK / 2;
   }
 
   setPlaying(playing) {

@@ -29,7 +29,7 @@ class Stills {
     if (this.#video.src !== this.player.video.src) this.#video.src = this.player.video.src;
     if (!this.#video.readyState) return;
     this.#current = this.#waiting.shift();
-    this.#video.currentTime = this.#current.time + this.player.offset;
+    this.#video.currentTime = this.player.videoTime(this.#current.time);
   }
 
   #paint() {

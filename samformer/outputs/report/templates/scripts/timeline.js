@@ -22,6 +22,8 @@ function stretchesInView(frames, duration) {
 
 class Timeline {
   start = 0;
+  #laneOf = new Map();
+  #followed = null;
 
   constructor({ frames, duration }, player, filters, list) {
     Object.assign(this, { duration, player, filters, list, stretches: stretchesInView(frames, duration) });
@@ -48,6 +50,19 @@ class Timeline {
     const { time } = this.player;
     if (time < this.start || time > this.end + SLACK) this.#moveTo(time - this.span / 10);
     byId("playhead").style.left = this.#percent(time - this.start);
+    const current = [this.list.chosen, this.filters.shown.findLast((found) => isUnderWay(found, time))];
+    const found = current.find((one) => one && isUnderWay(one, time));
+    if (found && found !== this.#followed && !byId("chart").matches(":hover")) this.#reveal(found);
+    this.#followed = found;
+  }
+
+  /** Scrolls the chart alone, where `scrollIntoView` would move the page too. */
+  #reveal({ people }) {
+    const chart = byId("chart");
+    for (const lane of people.map((id) => this.#laneOf.get(id)).filter(Boolean)) {
+      const least = lane.offsetTop + lane.offsetHeight - chart.clientHeight;
+      chart.scrollTop = clamp(chart.scrollTop, least, lane.offsetTop - byId("lanes").offsetTop);
+    }
   }
 
   #moveTo(start) {
@@ -68,15 +83,18 @@ class Timeline {
     byId("closer").disabled = this.span === this.spans[0];
     byId("wider").disabled = this.span === this.spans.at(-1);
     byId("ticks").replaceChildren(...this.#ticks());
-    const lanes = this.#lanes().map((lane) => this.#lane(lane));
-    byId("lanes").replaceChildren(...(lanes.length ? lanes : [html("p", { class: "empty" }, "Nobody is in view.")]));
+    this.#laneOf = new Map(this.#lanes().map((lane) => [lane.id, this.#lane(lane)]));
+    byId("lanes").replaceChildren(...this.#laneOf.values());
+    if (!this.#laneOf.size) byId("lanes").append(html("p", { class: "empty" }, "Nobody is in view."));
+    this.#followed = null;
   }
 
   *#ticks() {
     const step = TICK_STEPS.find((step) => step * this.secondPixels >= TICK_PIXELS) ?? TICK_STEPS.at(-1);
     const last = this.end - TICK_PIXELS / 2 / this.secondPixels;
     for (let time = Math.ceil(this.start / step) * step; time < last; time += step) {
-      yield html("span", { class: "tick", style: `left: ${this.#percent(time - this.start)}` }, clock(time, step < 1 ? 1 : 0));
+      const style = `left: ${this.#percent(time - this.start)}`;
+      yield html("span", { class: "tick", style }, clock(time, step < 1 ? 1 : 0));
     }
   }
 
@@ -91,7 +109,8 @@ class Timeline {
   }
 
   #lane({ id, seen, found }) {
-    const name = { tabindex: -1, title: "Show only this person's interactions", click: () => this.filters.togglePerson(id) };
+    // Out of the tab order, as there may be hundreds. The person filter does the same.
+    const name = { tabindex: -1, title: "Only this person", click: () => this.filters.togglePerson(id) };
     const lines = seen.map((stretch) => html("i", { class: "seen", style: this.#extent(stretch) }));
     const track = html("div", { class: "track" }, ...lines, ...found.map((one) => this.#bar(one, id)));
     return html("div", { class: found.length ? "lane" : "lane idle" }, html("button", name, `Person ${id}`), track);

@@ -18,7 +18,8 @@ function keyframeBefore(frames, time) {
 }
 
 function clock(time, decimals = 1) {
-  const rounded = Number(time.toFixed(decimals));
+  // Interactions often start at a quarter second. Round that to even, as the terminal's table does.
+  const rounded = Number((time % 1 === 0.25 ? time - SLACK : time).toFixed(decimals));
   const [hours, minutes] = [Math.floor(rounded / 3600), Math.floor(rounded / 60) % 60];
   const seconds = (rounded % 60).toFixed(decimals).padStart(decimals ? decimals + 3 : 2, "0");
   return hours ? `${hours}:${String(minutes).padStart(2, "0")}:${seconds}` : `${minutes}:${seconds}`;
