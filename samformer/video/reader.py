@@ -74,7 +74,8 @@ class Video:
             self._origin_s = _stamp_s(first, stream) or 0.0
             stored = round(first.width * (stream.sample_aspect_ratio or 1)), first.height
             self.size: Size = stored[::-1] if _quarter_turns(first) % 2 else stored
-            self.usual_rate = Fraction(stream.guessed_rate or 25)
+            rate = stream.guessed_rate or Fraction(25)
+            self.usual_rate = Fraction(rate.numerator, rate.denominator)
             self.format_name = container.format.name
             self.stated_duration_s = container.duration / av.time_base if container.duration else None
 

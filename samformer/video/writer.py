@@ -11,6 +11,7 @@ from typing import NamedTuple
 import av
 import numpy as np
 from av.container import OutputContainer
+from av.filter import Graph
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from samformer.errors import VideoError
@@ -132,7 +133,7 @@ def _sound_packets(stream: av.AudioStream, frames: Iterable[av.AudioFrame]) -> I
 
 def _unbroken(frames: Iterator[av.AudioFrame], layout: str, start: int) -> Iterator[av.AudioFrame]:
     """The sound from sample `start` on, with silence in its gaps, which browsers would close up."""
-    first, graph = next(frames), av.filter.Graph()
+    first, graph = next(frames), Graph()
     graph.link_nodes(
         graph.add_abuffer(None, first.sample_rate, first.format, first.layout, time_base=first.time_base),
         # `first_pts` counts samples at the rate that comes in.
