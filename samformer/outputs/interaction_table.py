@@ -5,24 +5,22 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from samformer.result import Interaction, Result
+from samformer.outputs.words import one_line
+from samformer.outputs.words import who as _who
+from samformer.result import Result
 
 
 def interaction_table(result: Result) -> RenderableType:
     people = len({person.id for frame in result.frames for person in frame.people})
     counts = f"{_count(people, 'person', 'people')}, {_count(len(result.interactions), 'interaction', 'interactions')}"
-    heading = Text(f"{result.video.path} ({_clock(result.video.duration_s)}): {counts}", "bold")
+    heading = Text(f"{one_line(result.video.path)} ({_clock(result.video.duration_s)}): {counts}", "bold")
     if not result.interactions:
         return heading
     table = Table("Start", "End", "Interaction", "People", "Score", box=SIMPLE_HEAD)
     for found in result.interactions:
-        table.add_row(_clock(found.start_s), _clock(found.end_s), Text(found.label), _who(found), f"{found.score:.2f}")
+        label = Text(one_line(found.label))
+        table.add_row(_clock(found.start_s), _clock(found.end_s), label, _who(found), f"{found.score:.2f}")
     return Group(heading, table)
-
-
-def _who(interaction: Interaction) -> str:
-    others = [person for person in interaction.people if person not in interaction.doers]
-    return " → ".join(" & ".join(map(str, side)) for side in (interaction.doers, others) if side)
 
 
 def _clock(time_s: float) -> str:
