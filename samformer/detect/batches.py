@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,9 +17,13 @@ class Job:
     output: Path
 
 
-def plan(inputs: Sequence[Path], folder: Path) -> list[Job]:
+def videos_of(path: Path, is_output: Callable[[Path], bool]) -> list[Path]:
+    """The file itself, or a folder's videos without those that an earlier run wrote."""
+    return [video for video in videos_in(path) if not is_output(video)] if path.is_dir() else [path]
+
+
+def plan(found: Iterable[Path], folder: Path) -> list[Job]:
     """A job for each distinct video. It writes `<stem>.json`, unless that name is another video's."""
-    found = [video for path in inputs for video in (videos_in(path) if path.is_dir() else [path])]
     videos = list({video.resolve(): video.absolute() for video in found}.values())
     stems = Counter(video.stem.casefold() for video in videos)
     jobs = []

@@ -1,4 +1,4 @@
-from samformer.detect.batches import plan
+from samformer.detect.batches import plan, videos_of
 from samformer.result import ModelInfo, Result, VideoInfo
 
 
@@ -11,8 +11,13 @@ def touch(root, *names):
 
 def test_folders_are_searched_and_each_video_is_done_once(tmp_path):
     first, second, *_ = touch(tmp_path, "in/a.MP4", "in/day 2/b.avi", "in/._a.MP4", "in/notes.txt")
-    jobs = plan([tmp_path / "in", first], tmp_path)
+    jobs = plan([*videos_of(tmp_path / "in", lambda _: False), first], tmp_path)
     assert [(job.video, job.output.name) for job in jobs] == [(first, "a.json"), (second, "b.json")]
+
+
+def test_an_output_is_a_video_only_if_it_is_named(tmp_path):
+    video, output = touch(tmp_path, "a.mp4", "a.annotated.mp4")
+    assert [videos_of(path, output.__eq__) for path in (tmp_path, output)] == [[video], [output]]
 
 
 def test_videos_with_one_stem_get_their_own_results(tmp_path):
