@@ -87,7 +87,7 @@ def _write_index(jobs: list["Job"], done: list[Done], delivery: "Delivery") -> N
 
     pages = {job: files["html"] for job, files in done if "html" in files}
     if pages:
-        reports = [(Result.load(job.output), pages[job]) for job in jobs if job in pages]
+        reports = ((Result.load(job.output), pages[job]) for job in jobs if job in pages)
         delivery.write_index(reports, jobs[0].output.parent)
 
 

@@ -1,6 +1,6 @@
 """Writing a run's outputs, each under a free name, and saying what became of them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -27,8 +27,8 @@ class Delivery:
         paths = {name: self._write(target, f.suffix, partial(f.write, result)) for name, f in self._formats.items()}
         return {name: path for name, path in paths.items() if path}
 
-    def write_index(self, reports: Sequence[tuple[Result, Path]], folder: Path) -> None:
-        self._write(Target(folder, "index", owner="index"), ".html", partial(write_index, reports))
+    def write_index(self, reports: Iterable[tuple[Result, Path]], folder: Path) -> None:
+        self._write(Target(folder, "index", owner="index"), ".html", lambda path: write_index(list(reports), path))
 
     def _write(self, target: Target, suffix: str, writer: Callable[[Path], None]) -> Path | None:
         usual = target.path(suffix)

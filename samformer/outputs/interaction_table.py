@@ -5,8 +5,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from samformer.outputs.words import one_line
-from samformer.outputs.words import who as _who
+from samformer.outputs.words import one_line, who
 from samformer.result import Result
 
 
@@ -19,7 +18,7 @@ def interaction_table(result: Result) -> RenderableType:
     table = Table("Start", "End", "Interaction", "People", "Score", box=SIMPLE_HEAD)
     for found in result.interactions:
         label = Text(one_line(found.label))
-        table.add_row(_clock(found.start_s), _clock(found.end_s), label, _who(found), f"{found.score:.2f}")
+        table.add_row(_clock(found.start_s), _clock(found.end_s), label, who(found), f"{found.score:.2f}")
     return Group(heading, table)
 
 

@@ -37,7 +37,7 @@ def test_every_format_is_written_without_torch():
 def test_files_go_beside_the_result_under_its_name():
     party().save("results/party-1a2b.json")
 
-    run = invoke("convert", "results/party-1a2b.json", "--format", "json,ava")
+    run = invoke("convert", "results/party-1a2b.json", "--format", "json, AVA,")
 
     assert (run.exit_code, names("results")) == (0, {"party-1a2b.json", "party-1a2b.ava.csv"})
     assert Path("results/party-1a2b.ava.csv").read_text().startswith("party,0000,")

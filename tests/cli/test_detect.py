@@ -68,7 +68,7 @@ def test_bad_option_is_named(model, videos, tmp_path, option):
 
 @pytest.mark.parametrize(
     ("options", "expected"),
-    [([], {"a.json", "a.html"}), (["--format", "json"], {"a.json"}), (["--format", "VTT, "], {"a.json", "a.vtt"})],
+    [([], {"a.json", "a.html"}), (["--format", "json"], {"a.json"})],
 )
 def test_formats_choose_what_joins_the_json(model, videos, tmp_path, options, expected):
     run = invoke("detect", videos / "a.mp4", "-o", tmp_path / "out", "--model", model, *options)
