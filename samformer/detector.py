@@ -43,7 +43,7 @@ class Detector:
         loaded = load_model(model)
         self._runtime = Runtime(loaded.network, choose_device(device))
         self._xclip = XClip(self._runtime.device)
-        self.model = ModelInfo(str(model), loaded.labels)
+        self.model = ModelInfo(str(model), loaded.labels, list(loaded.labels_by_id))
         searches = searches_for([find] if isinstance(find, str) else find, self._xclip)
         self._concluder = Concluder(replace(loaded, check=None) if pure else loaded, searches, 1 / fps)
         self._first_share = 0.5 if self._concluder.scans else 0.85 if self._concluder.check else 1.0

@@ -25,6 +25,7 @@ class VideoInfo:
 class ModelInfo:
     name: str
     actions: list[str]
+    action_ids: list[int] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -83,11 +84,13 @@ class Result:
     @staticmethod
     def load(path: str | Path) -> "Result":
         try:
-            result = TypeAdapter(Result).validate_json(Path(path).read_bytes())
+            result = TypeAdapter(Result).validate_python(json.loads(Path(path).read_bytes()))
         except ValidationError as error:
             first = error.errors()[0]
             where = ".".join(map(str, first["loc"])) or "the file"
             raise SamformerError(f"{path}: not a samformer result ({where}: {first['msg']}).") from error
+        except ValueError as error:
+            raise SamformerError(f"{path}: not a samformer result (it is not JSON).") from error
         if result.format > FORMAT:
             raise SamformerError(f"{path}: has format {result.format}, from a newer samformer. Upgrade to read it.")
         return result

@@ -35,6 +35,9 @@ OTHERS = (
     "people eating",
     "people working",
 )
+SYNONYM = 0.4
+LEAD = 1.0
+"""In log odds, over all the others together. A text with this lead scores 0.5."""
 
 
 def searches_for(texts: Sequence[str], xclip: XClip) -> list[Classifier]:
@@ -42,4 +45,19 @@ def searches_for(texts: Sequence[str], xclip: XClip) -> list[Classifier]:
     texts = list(dict.fromkeys(text.strip() for text in texts))
     if "" in texts:
         raise SamformerError('A text to find is empty. Describe an interaction, such as "dancing together".')
-    return []
+    if not texts:
+        return []
+    others = xclip.read(OTHERS)
+    return [_search(text, xclip.read([text, f"two people {text}"]).sum(0), others) for text in texts]
+
+
+def _search(text: str, meaning: np.ndarray, others: np.ndarray) -> Classifier:
+    # All texts lie close together, so likeness shows only once what they have in common is taken away.
+    common, meaning = others.mean(0), _unit(meaning)
+    rivals = others[_unit(others - common) @ _unit(meaning - common) < SYNONYM]
+    classes = np.append(np.zeros(len(rivals), int), 1)
+    return Classifier((text,), LOGIT_SCALE * np.vstack([rivals, meaning]), -LEAD * classes, classes)
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)

@@ -45,7 +45,13 @@ class Model:
 
     @property
     def labels(self) -> list[str]:
-        return [*self.network_labels, *(self.learned.labels if self.learned else ())]
+        return list(self.labels_by_id.values())
+
+    @property
+    def labels_by_id(self) -> dict[int, str]:
+        """Learned labels are numbered on from the last of the network's."""
+        own = {id: label for id, label in self.network.spec.labels.items() if label not in self.hidden_labels}
+        return own | dict(enumerate(self.learned.labels if self.learned else (), max(own, default=0) + 1))
 
 
 def save_model(model: Model, path: Path) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from samformer.outputs.colours import GROUP_COLOURS, group_colour
+from samformer.outputs.colours import free_colour
 from samformer.outputs.overlay import Figure, Overlay, Party
 from samformer.outputs.source import open_source
 from samformer.outputs.timeline import GroupNumbers, Timeline
@@ -57,10 +57,7 @@ def _parties(timeline: Timeline, numbers: GroupNumbers, time_s: float) -> list[P
 
 
 def _colours(numbers: list[int]) -> Iterator[str]:
-    """Each number's own colour, or the next if that is on screen already."""
     taken: set[str] = set()
     for number in numbers:
-        choices = [group_colour(number - 1 + step) for step in range(len(GROUP_COLOURS))]
-        colour = next((choice for choice in choices if choice not in taken), choices[0])
-        taken.add(colour)
+        taken.add(colour := free_colour(number, taken))
         yield colour

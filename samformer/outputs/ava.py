@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -21,13 +22,14 @@ EARLY_S = SLACK_S + 0.0005
 
 
 def write_ava(result: Result, path: Path, labels: dict[int, str] | None = None) -> None:
-    """`labels` gives the actions to write, and their ids. By default the model's count from 1."""
+    """`labels` gives the actions to write, and their ids. By default they are the model's own."""
     actions = result.model.actions
     if labels and set(labels.values()).isdisjoint(actions):
         raise SamformerError(f"the label map has none of the model's actions ({', '.join(actions)}).")
     name = _video_id(result.video)
     frames = ((name, _in_fractions(frame, result.video)) for frame in _with_whole_seconds(result))
-    write_detections(path, detection_rows(frames, labels or dict(enumerate(actions, start=1))))
+    own = dict(zip(result.model.action_ids or count(1), actions, strict=False))
+    write_detections(path, detection_rows(frames, labels or own))
 
 
 def _video_id(video: VideoInfo) -> str:

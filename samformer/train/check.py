@@ -17,8 +17,8 @@ TEXTS = {
     "push": ["a person shoving another person", "two people wrestling"],
 }
 BLOWS = ("kick", "hit", "push")
-TEXT_SCALE = 50.0
-STIFFNESS = 1e-3
+TEXT_SCALE = 60.0
+STIFFNESS = 2e-4
 
 
 def fit_check(examples: Sequence[CheckExample], labels: Mapping[int, str], xclip: XClip) -> Classifier:

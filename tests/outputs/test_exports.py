@@ -16,7 +16,7 @@ from samformer.outputs.cvat import write_cvat
 from samformer.outputs.elan import write_elan
 from samformer.outputs.spreadsheet import write_csv
 from samformer.outputs.vtt import write_vtt
-from samformer.result import Frame, Person
+from samformer.result import Frame, ModelInfo, Person
 from tests.commands import invoke
 from tests.outputs.party import AWKWARD, AWKWARD_AS_TEXT, grey_video, interaction, party
 
@@ -97,6 +97,11 @@ def test_ava_also_has_the_whole_seconds_at_which_a_keyframe_is_on_screen(written
     path = written(write_ava, party(frames=[Frame(time_s, [], []) for time_s in times_s]))
 
     assert [second for _, second in read_detections(path).moments] == seconds
+
+
+def test_ava_has_the_ids_that_the_model_was_trained_with(written):
+    result = replace(party(), model=ModelInfo("ava", ["hug", "kick"], [70, 71]))
+    assert set(read_detections(written(write_ava, result)).action) == {-1, 70, 71}
 
 
 def test_ava_takes_its_actions_and_their_ids_from_a_label_map(written):

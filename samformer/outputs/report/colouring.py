@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from samformer.outputs.colours import GROUP_COLOURS, group_colour
+from samformer.outputs.colours import free_colour
 from samformer.outputs.timeline import GroupNumbers, Timeline
 from samformer.result import Result
 
@@ -31,12 +31,10 @@ class Colouring:
         return self._moments[time_s].get(_people(people))
 
     def _next(self, groups: list[People], before: dict[People, str]) -> dict[People, str]:
-        """A new group takes its number's colour, or the next that is not on screen."""
         colours = {people: before[people] for people in groups if people in before}
         for people, number in zip(groups, self._numbers.next(groups), strict=True):
             if people not in colours:
-                choices = [group_colour(number - 1 + step) for step in range(len(GROUP_COLOURS))]
-                colours[people] = next((choice for choice in choices if choice not in colours.values()), choices[0])
+                colours[people] = free_colour(number, colours.values())
         return colours
 
 
