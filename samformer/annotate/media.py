@@ -1,5 +1,8 @@
 """A keyframe's picture, and a loop of the seconds around it, in forms that every browser shows."""
 
+import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
@@ -17,16 +20,33 @@ LOOP_RATE = 12
 LOOP_REACH_S = 1.5
 
 
+def _give_way() -> None:
+    """Decoding ahead must not slow the browser, or the storing of answers. Only Linux has a priority per thread."""
+    if sys.platform == "linux":
+        os.nice(10)
+
+
+_DECODERS = ThreadPoolExecutor(initializer=_give_way)
+
+
 def picture(source: Source, time_s: float) -> bytes:
     """As JPEG. It is the picture that training gets for this keyframe."""
+    return _DECODERS.submit(_picture, source, time_s).result()
+
+
+def loop(source: Source, time_s: float) -> bytes:
+    """As H.264 MP4, with the keyframe in the middle."""
+    return _DECODERS.submit(_loop, source, time_s).result()
+
+
+def _picture(source: Source, time_s: float) -> bytes:
     footage = _opened(source)
     pixels = source.window(footage, time_s).pictures[0.0].pixels(_within(PICTURE_SIDE, footage.size))
     Image.fromarray(pixels).save(file := BytesIO(), "JPEG", quality=90)
     return file.getvalue()
 
 
-def loop(source: Source, time_s: float) -> bytes:
-    """As H.264 MP4, with the keyframe in the middle."""
+def _loop(source: Source, time_s: float) -> bytes:
     footage, steps = _opened(source), round(LOOP_REACH_S * LOOP_RATE)
     offsets_s, size = [step / LOOP_RATE for step in range(-steps, steps + 1)], _within(LOOP_SIDE, footage.size)
     pictures = source.window(footage, time_s, offsets_s).at(offsets_s)

@@ -18,6 +18,7 @@ from samformer.annotate.saving import ConflictError
 from samformer.errors import SamformerError
 
 LOOPBACK = "127.0.0.1"
+STATUS_CODES: dict[type[Exception], int] = {ConflictError: 409, StorageError: 503}  # The page retries after a 503.
 THREADS = 12  # Three pages, each with two decodings under way, still leave threads to store answers.
 
 
@@ -51,4 +52,4 @@ def _refusal(error: Exception) -> tuple[dict[str, str | None], int]:
     if isinstance(error, ValidationError):
         first = error.errors()[0]
         return {"error": f"{'.'.join(map(str, first['loc']))}: {first['msg']}."}, 400
-    return {"error": str(error)}, {ConflictError: 409, StorageError: 503}.get(type(error), 400)
+    return {"error": str(error)}, STATUS_CODES.get(type(error), 400)

@@ -28,12 +28,14 @@ export function post(path, body) {
 
 async function insist(title, attempt) {
   const dialog = byId("trouble");
+  let failed = false;
   try {
     for (;;) {
       try {
         return await (await attempt()).json();
       } catch (error) {
         if (error instanceof Refusal && error.status < 500) throw error;
+        failed = true;
         byId("trouble-title").textContent = title;
         byId("trouble-text").textContent =
           error instanceof Refusal ? error.message : "The server does not answer. Start it again, on the same port.";
@@ -42,6 +44,6 @@ async function insist(title, attempt) {
       }
     }
   } finally {
-    dialog.close();
+    if (failed) dialog.close();
   }
 }

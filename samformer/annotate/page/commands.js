@@ -1,7 +1,8 @@
 // What an annotator can do. One table gives the keys, the buttons and the help.
 import { get } from "./api.js";
-import { change, chooseGroup, desk, open, redo, run, say, undo } from "./desk.js";
+import { change, chooseGroup, desk, open, redo, run, say, showAhead, undo } from "./desk.js";
 import { ask, byId, count } from "./dom.js";
+import { findAction } from "./editor.js";
 import { allIn, changed, freeGroup, groupsOf, tidied, withGroupsOf } from "./people.js";
 
 const reviews = () => desk.me.role === "reviewer";
@@ -20,7 +21,7 @@ export const COMMANDS = [
   { key: "Y", help: "Redo", act: redo },
   { key: "X", button: "Correct", help: "Correct boxes and actions, or go back to grouping", act: toggleCorrecting, flag: "correcting" },
   { key: "Delete", help: "While correcting: remove the chosen person", act: removeSelected },
-  { key: "/", help: "While correcting: find an action. Enter ticks the first", act: () => byId("filter").focus() },
+  { key: "/", help: "While correcting: find an action. Enter ticks the first", act: findAction },
   { key: "R", help: "Go back to the people as they were given", act: () => replace(desk.view.given) },
   { key: "Space", button: "Loop", help: "Enlarge the loop, or shrink it", act: toggleWatching, flag: "watching" },
   { key: "←", button: "Back", help: "The keyframe before, answered or not", act: () => step("backwards") },
@@ -33,6 +34,8 @@ export const COMMANDS = [
 ];
 
 export function perform({ act, anywhere }) {
+  // At once, or the letters that follow would be taken for commands while a save is under way.
+  if (act === findAction) return act();
   const seen = desk.view?.id;
   run(() => {
     // A second Enter, pressed while the next keyframe was on its way, must not confirm it unseen.
@@ -69,12 +72,14 @@ async function confirm() {
   const { people, status, stored } = desk.view;
   if (desk.picture instanceof Error) return say("There is no picture to judge. S goes to the next keyframe.");
   if (status === "disputed" && !stored) return say("Choose first: A, B, or groups of your own. N says that there are none.");
-  if (!(await change(tidied(people), true))) return;
   Object.assign(desk, { correcting: false, selected: null, watching: false });
+  const storing = change(tidied(people), true);
+  const movedOn = showAhead();
+  if (!(await storing)) return;
   if ([...groupsOf(people).values()].some((members) => members.length === 1)) {
     say("Somebody was alone in a group, and so is in none. Z goes back.");
   }
-  await openWaiting();
+  if (!movedOn) await openWaiting();
 }
 
 async function replace(people) {

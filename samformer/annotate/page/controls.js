@@ -14,10 +14,13 @@ export function installControls() {
   byId("loop").addEventListener("click", () => run(toggleWatching));
   addEventListener("keydown", (event) => press(event, commands));
   addEventListener("beforeunload", (event) => desk.saving && event.preventDefault());
-  // A clicked button must not keep the focus, or the next Enter would press it again.
-  byId("desk").addEventListener("click", (event) => {
-    if (event.detail || event.target.type === "checkbox") event.target.closest("button, [type=checkbox]:not(:focus-visible)")?.blur();
-  });
+  byId("desk").addEventListener("click", dropFocus, { capture: true });
+}
+
+/** What the mouse clicked must not keep the focus, or the next Enter or Space would press it again. */
+function dropFocus({ target, detail }) {
+  const control = target.closest("button, [type=checkbox]");
+  if (detail || !control?.matches(":focus-visible")) control?.blur();
 }
 
 function tool(command) {

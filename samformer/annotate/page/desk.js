@@ -24,6 +24,7 @@ export const announce = (name = "change") => events.dispatchEvent(new Event(name
 const steps = [];
 const history = { undo: [], redo: [] };
 let running = false;
+let ahead = null; // The next unanswered keyframe: {view, picture} once both have arrived.
 
 /** Steps run one after another, however fast the keys come. */
 export async function run(step) {
@@ -42,6 +43,23 @@ export async function run(step) {
     announce();
   }
   running = false;
+  lookAhead();
+}
+
+/** Only when all is stored: before that, the server could offer the keyframe that was just confirmed. */
+async function lookAhead() {
+  if (ahead || !desk.view) return;
+  const slot = (ahead = {});
+  const view = await get(`keyframes/${desk.view.id}/waiting`);
+  if (view) Object.assign(slot, { picture: await pictures.get(view.id), view });
+}
+
+/** Shows the next keyframe without a request, if it has arrived. Returns whether it had. */
+export function showAhead() {
+  if (!ahead?.view) return false;
+  show(ahead.view, ahead.picture);
+  announce();
+  return true;
 }
 
 export function say(text, tone = "warning") {
@@ -49,10 +67,13 @@ export function say(text, tone = "warning") {
 }
 
 export async function open(view) {
-  desk.picture = await pictures.get(view.id);
-  Object.assign(desk, { view, selected: null });
+  show(view, await pictures.get(view.id));
+}
+
+function show(view, picture) {
+  Object.assign(desk, { view, picture, selected: null });
+  ahead = null;
   chooseGroup();
-  pictures.want(view.upcoming);
 }
 
 export function chooseGroup() {
@@ -84,15 +105,18 @@ async function travel(way, back) {
   if (await store(step.from.people, step.from.done)) history[back].push({ from: step.to, to: step.from });
 }
 
+/** The change shows at once. If it is refused, its keyframe comes back, also if the desk has gone on meanwhile. */
 async function store(people, done) {
-  const before = desk.view;
-  Object.assign(desk, { view: { ...before, people, done, stored: true }, saving: true });
+  const { view: before, picture } = desk;
+  const view = { ...before, people, done, stored: true };
+  Object.assign(desk, { view, saving: true });
   announce();
   try {
-    desk.view.revision = await post(`keyframes/${before.id}`, { people, done, revision: before.revision });
+    view.revision = await post(`keyframes/${before.id}`, { people, done, revision: before.revision });
     return true;
   } catch (error) {
-    Object.assign(desk, { view: before, selected: null });
+    show(before, picture);
+    announce();
     if (error.status !== 409) throw error;
     await resolveConflict(people, error.message);
     return false;

@@ -4,6 +4,7 @@ import { pick, take } from "./commands.js";
 import { desk, events, run } from "./desk.js";
 import { byId, coloured, element } from "./dom.js";
 import { drawEditor } from "./editor.js";
+import { pictures } from "./footage.js";
 import { freeGroup, groupsOf } from "./people.js";
 import { playLoop } from "./player.js";
 import { actionNames, agreementText, colourOf, progressText, project, ROLES } from "./project.js";
@@ -11,7 +12,8 @@ import { drawPeople, drawPicture, figure, membersText, numberTag } from "./stage
 
 const PROGRESS_DELAY_MS = 250; // Counting waits until the next keyframe is on screen.
 const KEYS = { first: "A", second: "B" };
-const drawn = { picture: null, answers: null };
+const afterPaint = (work) => requestAnimationFrame(() => setTimeout(work)); // Decoding would delay the picture.
+const drawn = { picture: null, answers: null, lists: null };
 
 export function installDrawing() {
   let timer;
@@ -38,23 +40,34 @@ function draw() {
   Object.assign(byId("hint"), { textContent: notice?.text ?? hint(), className: notice?.tone ?? "quiet" });
   document.querySelector("aside").hidden = !view;
   if (!view) return;
-  const focused = document.activeElement.id;
   if (drawn.picture !== desk.picture) drawKeyframe(view);
   if (drawn.answers !== view.answers) drawAnswers(view);
   Object.assign(drawn, { picture: desk.picture, answers: view.answers });
   drawPeople(byId("stage"), view.people, desk.selected);
   drawEditor(view.people[desk.selected]);
   drawModes();
-  byId("groups").replaceChildren(...groupButtons(view.people));
-  byId("people").replaceChildren(...view.people.map(personButton));
+  drawLists(view.people);
   const [state, tone] = stateOf(view);
   Object.assign(byId("state"), { textContent: state, className: `badge ${tone}` });
+}
+
+function drawLists(people) {
+  // Only when they differ: a button that is replaced while the mouse is down on it loses its click.
+  const lists = JSON.stringify([people, desk.group, desk.selected, desk.correcting]);
+  if (lists === drawn.lists) return;
+  drawn.lists = lists;
+  const focused = document.activeElement.id;
+  byId("groups").replaceChildren(...groupButtons(people));
+  byId("people").replaceChildren(...people.map(personButton));
   if (focused) byId(focused)?.focus();
 }
 
 function drawKeyframe(view) {
   drawPicture(byId("stage"), desk.picture);
-  playLoop(view);
+  afterPaint(() => {
+    playLoop(view);
+    pictures.want(view.upcoming);
+  });
   byId("place").textContent = `${view.video} · ${view.time_s} s`;
   byId("provenance").textContent = [
     view.model && `Boxes and actions are model-labelled (${view.model}).`,
@@ -99,7 +112,8 @@ function personButton({ actions, track, group }, index) {
     element("span", { className: actions.length ? "" : "quiet" }, actionNames(actions).join(" · ") || "no action"),
     element("small", { className: "quiet" }, `track ${track}`),
   );
-  return coloured(button, colourOf(group));
+  const light = (lit) => () => byId("stage").querySelector(`[data-person="${index}"]`).classList.toggle("lit", lit);
+  return coloured(Object.assign(button, { onpointermove: light(true), onpointerleave: light(false) }), colourOf(group));
 }
 
 function stateOf({ done, stored, status, offered_by }) {

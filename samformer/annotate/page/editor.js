@@ -1,5 +1,5 @@
 // The actions and the track of the person who is being corrected.
-import { change, desk, run } from "./desk.js";
+import { change, desk, run, say } from "./desk.js";
 import { byId, element } from "./dom.js";
 import { changed } from "./people.js";
 import { project } from "./project.js";
@@ -12,17 +12,24 @@ const ticks = Object.entries(project.labels).map(([action, name]) => {
 });
 
 export function drawEditor(person) {
-  byId("editor").hidden = !person;
+  byId("editor").hidden = !person && document.activeElement !== filter;
   if (!person) return;
   byId("editor-title").textContent = `Actions of person ${desk.selected + 1}`;
   byId("track").value = person.track;
   for (const tick of ticks) tick.checked = person.actions.includes(+tick.value);
 }
 
-/** The person is the one on screen now, even if another is chosen before the step's turn comes. */
+export function findAction() {
+  byId("editor").hidden = false;
+  filter.focus();
+}
+
 function edit(changeOf) {
-  const { selected } = desk;
-  run(() => change(changed(desk.view.people, selected, changeOf(desk.view.people[selected]))));
+  run(() => {
+    const { selected, view } = desk;
+    if (selected === null) return say("Choose a person first: X, then their digit.");
+    return change(changed(view.people, selected, changeOf(view.people[selected])));
+  });
 }
 
 function toggle(action) {
@@ -39,10 +46,12 @@ filter.addEventListener("keydown", ({ key }) => {
   if (key !== "Enter" && key !== "Escape") return;
   const shown = ticks.filter((tick) => !tick.parentNode.hidden);
   const first = shown.find((tick) => tick.checked) ?? shown[0]; // Ticked ones are listed first.
-  if (key === "Enter" && first && filter.value.trim()) toggle(+first.value);
+  const wanted = key === "Enter" && filter.value.trim();
   filter.value = "";
   filter.blur();
   showMatches();
+  if (wanted && first) toggle(+first.value);
+  else run(() => wanted && say(`No action has “${wanted}” in its name.`));
 });
 byId("track").addEventListener("change", ({ target }) => {
   const track = target.valueAsNumber;

@@ -11,11 +11,16 @@ export function playLoop({ id, upcoming }) {
   URL.revokeObjectURL(video.src);
   video.removeAttribute("src");
   video.load();
+  byId("loop-note").textContent = "Loading the loop";
+  byId("playhead").style.transform = "";
   loops.want([id, ...upcoming.slice(0, 2)], (arrived, loop) => {
-    if (arrived === current && !(loop instanceof Error) && !video.src) video.src = URL.createObjectURL(loop);
+    if (arrived !== current || video.src) return;
+    byId("loop-note").textContent = loop instanceof Error ? "No loop" : "";
+    if (!(loop instanceof Error)) video.src = URL.createObjectURL(loop);
   });
 }
 
+video.addEventListener("error", () => (byId("loop-note").textContent = "This browser cannot play H.264"));
 video.requestVideoFrameCallback(function follow(_, { mediaTime }) {
   byId("playhead").style.transform = `scaleX(${mediaTime / video.duration})`;
   video.requestVideoFrameCallback(follow);

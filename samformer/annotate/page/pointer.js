@@ -38,7 +38,7 @@ function drag(down, person) {
     const people = draws ? withNewPerson(view.people, box, [], 0) : changed(view.people, person, { box });
     drawPeople(stage, people, draws ? view.people.length : person);
   });
-  on("pointerup", () => run(() => desk.view === view && drop(person, box, draws)));
+  on("pointerup", () => run(() => desk.view.id === view.id && drop(person, box, draws)));
   on("lostpointercapture", () => ending.abort());
 }
 

@@ -4,6 +4,7 @@ import { area, groupsOf, sameBox, tidied } from "./people.js";
 import { actionNames, colourOf } from "./project.js";
 
 const SVG = "http://www.w3.org/2000/svg";
+const TAG = [0.025, 0.04]; // About the size of a number, in fractions of the picture.
 const CORNERS = ["0,1", "2,1", "0,3", "2,3"]; // The sides of a box that each handle moves.
 
 /** `picture` is a bitmap, or the error that says why there is none. */
@@ -20,7 +21,8 @@ export function drawPeople(room, people, selected = null) {
   // Small boxes lie on top, so that a click reaches somebody who stands inside another's box.
   const order = [...people.keys()].sort((a, b) => area(people[b].box) - area(people[a].box));
   const groups = groupsOf(people);
-  const boxes = order.map((index) => box(people[index], index, groups, index === selected));
+  const rows = tagRows(people);
+  const boxes = order.map((index) => box(people[index], index, groups, index === selected, rows[index]));
   room.firstChild.lastChild.replaceChildren(lines(people, groups), ...boxes);
 }
 
@@ -38,11 +40,23 @@ export function figure(title, picture, people, given) {
 export const membersText = (members) => members.map((index) => index + 1).join(" + ");
 export const numberTag = (index) => element("span", { className: "number" }, `${index + 1}`);
 
-function box(person, index, groups, selected) {
+/** How many rows above its box each number goes, clear of faces and of other numbers. 0 is inside, at the top edge. */
+function tagRows(people) {
+  const placed = [];
+  const free = (x, y) => !placed.some(([a, b]) => Math.abs(x - a) < TAG[0] && Math.abs(y - b) < TAG[1]);
+  return people.map(({ box: [x, y] }) => {
+    const row = [1, 2, 3, 0, -1].find((tried) => y >= tried * TAG[1] && free(x, y - tried * TAG[1])) ?? 0;
+    placed.push([x, y - row * TAG[1]]);
+    return row;
+  });
+}
+
+function box(person, index, groups, selected, tagRow) {
   const [x1, y1, x2, y2] = person.box.map((value) => 100 * Math.min(Math.max(value, 0), 1));
   const doing = person.actions.length && element("span", { className: "doing" }, actionNames(person.actions).join("\n"));
   const made = element("div", { className: "box" }, numberTag(index), doing, ...(selected ? CORNERS.map(handle) : []));
   made.dataset.person = index;
+  made.style.setProperty("--row", tagRow);
   made.classList.toggle("grouped", person.group !== null);
   made.classList.toggle("alone", groups.get(person.group)?.length === 1);
   made.classList.toggle("selected", selected);
