@@ -70,6 +70,15 @@ def test_copying_follows_tracks_and_undo_goes_back_over_keyframes(page, team):
     sees(page, state="Confirmed")
 
 
+def test_copying_goes_by_overlap_where_people_have_no_tracks(page):
+    def people(*places):
+        return [{"box": [x, 0, x + 0.2, 1], "actions": [], "track": 0, "group": group} for x, group in places]
+
+    before, now = people((0, 4), (0.3, None), (0.6, 4)), people((0.62, None), (0.8, None), (0.02, None))
+    copy = "async (lists) => (await import('/page/people.js')).withGroupsOf(...lists).map(({ group }) => group)"
+    assert page.evaluate(copy, [now, before]) == [0, None, 0]
+
+
 def test_a_keyframe_cannot_be_confirmed_before_it_is_shown(page, team):
     held = []
     page.route("**/keyframes/3?*", lambda route: held.append(route), times=1)

@@ -65,7 +65,7 @@ export async function openWaiting() {
   const view = await get(`${here()}/waiting`);
   if (view) await open(view);
   else if (desk.view && !desk.view.done) say("No other keyframe is waiting for you.");
-  else say("All done: no keyframe is waiting for you.", "good");
+  else say("All done for now: no keyframe is waiting for you. S looks again.", "good");
 }
 
 async function confirm() {
