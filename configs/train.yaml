@@ -18,7 +18,7 @@ material:
   scenes: ${oc.select:data.scenes,0}
   tune_scenes: ${oc.select:data.tune_scenes,0}
   tune_keyframes: ${oc.select:data.tune_keyframes,null}
-  further: []  # more scenes to train on, as in experiment/default.yaml
+further: null  # a list of more scenes to train on, as in experiment/default.yaml
 
 schedule:
   _target_: samformer.train.optimizer.Schedule

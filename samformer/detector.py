@@ -7,7 +7,7 @@ from pathlib import Path
 
 from samformer.detect.concluding import Concluder
 from samformer.detect.finding import searches_for
-from samformer.detect.pipeline import watch
+from samformer.detect.pipeline import FPS, watch
 from samformer.detect.runtime import Runtime, choose_device
 from samformer.detect.viewing import Viewer
 from samformer.errors import SamformerError
@@ -32,7 +32,7 @@ class Detector:
         self,
         model: str | Path = "default",
         *,
-        fps: float = 2.0,
+        fps: float = FPS,
         device: str = "auto",
         find: str | Sequence[str] = (),
         pure: bool = False,

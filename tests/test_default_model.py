@@ -1,14 +1,18 @@
 """The shipped model, with default settings, on real footage."""
 
+from dataclasses import replace
+
 import pytest
 import torch
 
-from samformer import Detector
+from samformer import Detector, SamformerError
+from samformer.card.contestants import Contest, Contestant
 from samformer.data.events import read_events
 from samformer.files import shipped
 from samformer.metrics.events import Verdict, find_events, judge_clip
 from samformer.model.checkpoint import load_model
 from samformer.model.clips import Batch, Clip, stack_pixels
+from samformer.model.xclip import XClip
 from samformer.train.clip_dataset import read_clips
 from tests.videos import write_clock
 
@@ -72,3 +76,26 @@ def test_two_pairs_at_once_are_two_groups(detector, shared_data):
     found = find_events(result, read_events(shared_data / "ut_interaction/scene/two_pairs.csv", 30))
     assert len(found) >= 3
     assert any([len(group.members) for group in frame.groups] == [2, 2] for frame in result.frames)
+
+
+def test_a_text_is_found_with_its_people_and_one_that_fits_nothing_is_silent(clips):
+    source, truth = clips["hug"]
+    steps = []
+    detector = Detector(find=["a hug", "playing chess", "riding a bike"], pure=True)
+    result = detector.detect(source.path, lambda done_s, all_s: steps.append(done_s))
+    found = [interaction for interaction in result.interactions if interaction.label not in LABELS]
+    assert {interaction.label for interaction in found} == {"a hug"}
+    assert judge_clip(replace(result, interactions=found), truth).right_people
+    assert steps == sorted(steps) and steps[-1] == pytest.approx(result.video.duration_s, abs=1e-3)
+
+
+def test_an_empty_text_is_refused():
+    with pytest.raises(SamformerError, match="empty"):
+        Detector(find=" ")
+
+
+def test_the_model_card_measures_what_users_get(clips):
+    path, cpu = clips["kick"][0].path, torch.device("cpu")
+    scored = Contest({"default": Contestant(load_model("default"))}, XClip(cpu), cpu).run(path)["default"]
+    result = Detector(device="cpu").detect(path)
+    assert (scored.frames, scored.interactions) == (result.frames, result.interactions)

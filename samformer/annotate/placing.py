@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from samformer.annotate.films import Film
-from samformer.data.ava import _placed
+from samformer.data.ava import placed
 from samformer.data.dataset import Source, for_each_video, require_on_disk
 from samformer.data.footage import find_sources
 from samformer.errors import AnnotationError
@@ -35,7 +35,7 @@ class Placing:
 
     def _checked(self, film: Film, source: Source) -> Source:
         source.open()
-        return source if film.footage else _placed(source, [k.time_s for k in film.keyframes], self.start_s)
+        return source if film.footage else placed(source, [k.time_s for k in film.keyframes], self.start_s)
 
 
 def stored_source(db: sqlite3.Connection, video: str) -> Source:

@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 
 from samformer.detect.concluding import Concluder
-from samformer.detect.pipeline import watch
+from samformer.detect.pipeline import FPS, watch
 from samformer.detect.runtime import Runtime
 from samformer.detect.viewing import Viewer
 from samformer.model.checkpoint import Model
@@ -15,8 +15,6 @@ from samformer.model.classifier import Classifier
 from samformer.model.xclip import XClip
 from samformer.result import Frame, ModelInfo, Result, VideoInfo
 from samformer.video.reader import Video
-
-FPS = 2
 
 
 @dataclass(frozen=True)

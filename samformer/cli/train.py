@@ -11,6 +11,8 @@ from samformer.files import whole_file
 if TYPE_CHECKING:
     from omegaconf import DictConfig
 
+    from samformer.train.run import Material
+
 FREE_TO_CHANGE = ("output", "cache", "workers", "trainer")
 """Settings that may differ when a run resumes."""
 
@@ -28,16 +30,14 @@ def train_command(
     from samformer.model.kinetics import load_kinetics
     from samformer.model.spec import ModelSpec
     from samformer.train.module import Feed
-    from samformer.train.run import Material, examples_of, fit
+    from samformer.train.run import examples_of, fit
 
     config = compose("train", overrides or [])
     with plain_errors():
         output, cache = Path(config.output), Path(config.cache) if config.cache else None
         _claim(output, config)
-        data = config.data
-        splits = build(data.train), build(data.tune), build(data.get("backdrops")) or ()
-        material = Material(*splits, **build(config.material))
-        spec = ModelSpec(material.train.labels, tuple(data.get("solo_labels", ())), **build(config.model))
+        material = read_material(config)
+        spec = ModelSpec(material.train.labels, tuple(config.data.get("solo_labels", ())), **build(config.model))
     torch.manual_seed(config.seed)
     model = detr.untrained(spec)
     if config.init:
@@ -49,6 +49,14 @@ def train_command(
     feed = Feed(train, tune, config.batch_size, config.workers, config.seed)
     best = fit(model, feed, build(config.schedule), output, build(config.trainer))
     rank_zero_only(typer.echo)(f"The model is {best}. Use it with: samformer detect VIDEO --model {best}")
+
+
+def read_material(config: "DictConfig") -> "Material":
+    from samformer.cli.config import build
+    from samformer.train.run import Material
+
+    splits = build(config.data.train), build(config.data.tune), build(config.data.get("backdrops")) or ()
+    return Material(*splits, **build(config.material), further=build(config.further) or ())
 
 
 def _claim(output: Path, config: "DictConfig") -> None:

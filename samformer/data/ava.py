@@ -38,7 +38,7 @@ def read_ava(
     for keyframe in keyframes:
         times_s.setdefault(keyframe.video, []).append(keyframe.time_s)
     found = find_sources(footage, list(times_s), frame_rate, decoder)
-    sources = for_each_video(lambda video: _placed(found[video], times_s[video], start_s), list(found))
+    sources = for_each_video(lambda video: placed(found[video], times_s[video], start_s), list(found))
     return Dataset(labels, keyframes, sources)
 
 
@@ -63,7 +63,7 @@ def _with_actions_in(labels: dict[int, str], keyframe: Keyframe) -> Keyframe:
     return replace(keyframe, people=tuple(people))
 
 
-def _placed(source: Source, times_s: list[float], start_s: float | None) -> Source:
+def placed(source: Source, times_s: list[float], start_s: float | None) -> Source:
     if start_s is None:
         start_s = _evident_start_s(source, times_s) if source.path.exists() else 0.0
     if min(times_s) < start_s:

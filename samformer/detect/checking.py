@@ -30,8 +30,7 @@ class Checking:
         self, embeddings: np.ndarray, classifier: Classifier, blend: Blend, duration_s: float
     ) -> tuple[list[Frame], list[Interaction]]:
         """The frames with their actions brought into line with the check, and the interactions that pass it."""
-        columns = [0, *(1 + classifier.labels.index(label) for label in self.linker.labels)]
-        chances = softmax(blend.logits(self.evidence, classifier.logits(embeddings)[:, columns]), axis=1)
+        chances = softmax(blend.logits(self.evidence, classifier.logits(embeddings, self.linker.labels)), axis=1)
         factors: dict[tuple[int, int], np.ndarray] = {}
         found = []
         for run, (nothing, *each) in zip(self.runs, chances.tolist(), strict=True):

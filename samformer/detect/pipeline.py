@@ -13,6 +13,8 @@ from samformer.result import Frame
 from samformer.video.reader import Footage, Picture, Size
 from samformer.video.windows import Window, windows
 
+FPS = 2.0
+"""Keyframes a second, by default."""
 DOUBTFUL_GROUP = 0.02
 
 

@@ -43,10 +43,11 @@ class Classifier:
         rows = scale * xclip.read([text for ways in described for text in ways])
         return Classifier(tuple(texts), rows, np.zeros(len(rows), np.float32), classes)
 
-    def logits(self, embeddings: np.ndarray) -> np.ndarray:
-        """(N, 512) -> (N, 1 + labels), none first."""
+    def logits(self, embeddings: np.ndarray, labels: Sequence[str] | None = None) -> np.ndarray:
+        """(N, 512) -> (N, 1 + labels): none, and then `labels` or all of them."""
+        numbers = [0, *(1 + self.labels.index(label) for label in labels or self.labels)]
         each = embeddings @ self.rows.T + self.biases
-        return np.stack([logsumexp(each[:, self.classes == n], axis=1) for n in range(len(self.labels) + 1)], axis=1)
+        return np.stack([logsumexp(each[:, self.classes == n], axis=1) for n in numbers], axis=1)
 
     def chances(self, embeddings: np.ndarray) -> np.ndarray:
         """(N, 512) -> (N, labels)."""

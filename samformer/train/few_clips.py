@@ -11,7 +11,7 @@ import torch
 from samformer.data.clips import NO_INTERACTION, LabelledClip
 from samformer.data.dataset import for_each_video
 from samformer.detect.concluding import SCAN_THRESHOLD
-from samformer.detect.pipeline import Watched, watch
+from samformer.detect.pipeline import FPS, Watched, watch
 from samformer.detect.runtime import Runtime
 from samformer.errors import AnnotationError, ModelError
 from samformer.model.checkpoint import Model
@@ -22,7 +22,6 @@ from samformer.train.clip_views import ClipView, leading_subjects, view_clip
 from samformer.train.fitting import fitted
 from samformer.video.reader import Video
 
-FPS = 2
 LEAST_CLIPS = 2
 FOLDS = 5
 TEXT_SCALE = 30.0
