@@ -15,6 +15,7 @@ from samformer.model.xclip import XClip
 from samformer.train.calibrating import Trial, calibrated
 from samformer.train.check import BLOWS, fit_check
 from samformer.train.check_examples import check_examples
+from samformer.train.filming import Excerpts
 from samformer.video.reader import Video
 
 SCENES_A_KIND = 180
@@ -29,7 +30,8 @@ def main(output: Path = Path("checkpoints/default.safetensors"), runs: Path = Pa
 
 def add_check(network: Path, output: Path) -> None:
     config, model, xclip = compose("train", ["experiment=default"]), load_model(network), XClip(choose_device())
-    kinds = read_material(config).for_training(config.seed)
+    material = read_material(config)
+    kinds = [*material.for_training(config.seed), Excerpts(material.train, SCENES_A_KIND)]
     scenes = [kind.scene(number) for kind in kinds for number in range(min(len(kind), SCENES_A_KIND))]
     examples = check_examples(scenes, xclip, Path(config.cache))
     model = replace(model, check=fit_check(examples, model.network.spec.labels, xclip))
@@ -37,7 +39,7 @@ def add_check(network: Path, output: Path) -> None:
     root = Path(os.environ.get("SAMFORMER_DATA", "datasets"))
     clips = [c for name in ("ut_interaction", "cctv_fights") for c in list_clips(root / name) if c.split == "tune"]
     trials = [Trial(Video(clip.path), MEANINGS.get(clip.label, (clip.label,))) for clip in clips]
-    model = replace(model, blend=calibrated(model, trials, xclip))
+    model = calibrated(model, trials, xclip)
     save_model(model, output)
     print(f"Saved {output}, with {model.blend}")
 

@@ -41,7 +41,10 @@ def ut_clips(contest: Contest, clips: Dataset) -> Iterator[Row]:
     yield "The same, and the right doers", _sums(pairs, "doers")
     yield "The right label is listed", _sums(pairs, "listed")
     yield "Interactions with a wrong label", _sums(pairs, "wrong")
-    yield f"UT, {len(points)} clips: `{SOLO}` is the top action", {n: str(sum(p[n] for p in points)) for n in points[0]}
+    yield (
+        f"UT, {len(points)} clips: `{SOLO}` is the top action",
+        {n: str(sum(p[n] for p in points)) for n in _scoring(contest)},
+    )
 
 
 def hardships(contest: Contest, clips: Dataset, names: Sequence[str]) -> Iterator[Row]:
@@ -68,7 +71,7 @@ def fights_and_calm(contest: Contest, clips: Sequence[LabelledClip], calm_videos
     fights, calm = [r for is_calm, r in done if not is_calm], [r for is_calm, r in done if is_calm]
     names = list(contest.contestants)
     peaks = {name: [[_peak_blow(results[name]) for results in kind] for kind in (fights, calm)] for name in names}
-    yield "CCTV, fights against calm: ROC AUC", {name: f"{roc_auc(*peaks[name]):.3f}" for name in names}
+    yield "CCTV, fights against calm: ROC AUC", {name: f"{roc_auc(*peaks[name]):.3f}" for name in _scoring(contest)}
     listed = {name: sum(any(i.label in BLOWS for i in r[name].interactions) for r in fights) for name in names}
     yield f"CCTV, {len(fights)} fights: a hit, kick or push is listed", {name: str(listed[name]) for name in names}
     footage = {"calm CCTV": calm} | {f"`{path.name}`": [_logged(path, contest.run(path))] for path in calm_videos}
@@ -93,6 +96,11 @@ def people(contest: Contest, pictures: Dataset) -> Iterator[Row]:
         figures[network] = f"{scores.AP_P50_class_agnostic:.3f}"
     cells = {name: figures[contestant.model.network] for name, contestant in contest.contestants.items()}
     yield f"COCO, {len(pictures.keyframes)} pictures: person AP50", cells
+
+
+def _scoring(contest: Contest) -> list[str]:
+    """Those who score each person's actions."""
+    return [name for name, contestant in contest.contestants.items() if contestant.model.labels]
 
 
 def _labelled(clips: Dataset) -> Iterator[tuple[str, str, list[Keyframe]]]:

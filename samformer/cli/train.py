@@ -37,7 +37,8 @@ def train_command(
         output, cache = Path(config.output), Path(config.cache) if config.cache else None
         _claim(output, config)
         material = read_material(config)
-        spec = ModelSpec(material.train.labels, tuple(config.data.get("solo_labels", ())), **build(config.model))
+        solo, mutual = tuple(config.data.get("solo_labels", ())), material.train.mutual_labels
+        spec = ModelSpec(material.train.labels, solo, mutual_labels=mutual, **build(config.model))
     torch.manual_seed(config.seed)
     model = detr.untrained(spec)
     if config.init:

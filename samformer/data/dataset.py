@@ -60,6 +60,14 @@ class Dataset:
         """The names of the videos that have keyframes."""
         return list(dict.fromkeys(keyframe.video for keyframe in self.keyframes))
 
+    @property
+    def mutual_labels(self) -> tuple[str, ...]:
+        """The actions that every member of a group has whenever one of them does."""
+        groups = [[k.people[i].actions for i in group] for k in self.keyframes if k.actions_known for group in k.groups]
+        seen = {action for members in groups for actions in members for action in actions}
+        partial = {a for members in groups for a in frozenset.union(*members) - frozenset.intersection(*members)}
+        return tuple(name for action, name in self.labels.items() if action in seen - partial)
+
     def by_video(self) -> dict[str, list[Keyframe]]:
         return by_video(self.keyframes)
 

@@ -13,6 +13,7 @@ from samformer.result import Frame, Interaction
 
 LEAST_SCORE = 0.15
 """Of a candidate. Lower finds more on footage that is new to the network, and takes more looks."""
+THRESHOLD = 0.5
 UNCHECKED_SHARE = 0.1
 """What is left of an action's score where the network saw nobody to do it with."""
 
@@ -38,7 +39,7 @@ class Checking:
             # A blow that may be a hit or a push is no less sure to be an interaction.
             each[label] = 1 - nothing
             factors |= _factors(run, np.array(each))
-            if each[label] >= self.linker.threshold:
+            if each[label] >= THRESHOLD:
                 found.append(self.linker.interaction(replace(run, label=label), each[label], self.frames, duration_s))
         return [self._rescored(index, factors) for index in range(len(self.frames))], found
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from samformer.detect.checking import Checking
-from samformer.detect.linking import Linker, joined
+from samformer.detect.joining import joined
+from samformer.detect.linking import Linker
 from samformer.detect.pipeline import Watched
 from samformer.detect.scanning import Subject, marked, subjects_in
 from samformer.detect.viewing import Viewer
@@ -15,6 +16,8 @@ from samformer.model.classifier import Classifier
 from samformer.result import Frame, Interaction
 
 SCAN_THRESHOLD = 0.5
+LEAST_LENGTH_S = 1.5
+"""The network sees a blow for a keyframe or two. People count its wind-up and recoil too."""
 
 
 class Concluder:
@@ -24,7 +27,7 @@ class Concluder:
         self.model, self.searches, self.step_s = model, searches, step_s
         spec = model.network.spec
         shared = [label for label in model.network_labels if label not in spec.solo_labels]
-        self.linker = Linker(shared, spec.thresholds.interaction, step_s)
+        self.linker = Linker(shared, spec.thresholds.interaction, step_s, LEAST_LENGTH_S, spec.mutual_labels)
         self.check = model.check if shared else None
         self.scans = bool(model.learned or searches)
 
@@ -51,7 +54,7 @@ class Concluder:
             found += learned
         for search in self.searches:
             found += self._scan(search, frames, subjects, viewer.view(spots), duration_s)[1]
-        return shown, joined(found)
+        return shown, joined(found, frames)
 
     def _scan(
         self,

@@ -1,6 +1,7 @@
 """Links each keyframe's groups into interactions with a start and an end."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -8,6 +9,7 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d
 
 from samformer.boxes import enclosing, iof
+from samformer.detect.joining import joined
 from samformer.result import Frame, Group, Interaction, TimedBox
 
 BRIDGE_S = 0.5
@@ -16,6 +18,8 @@ HIDDEN_S = 4.0
 """And for this long while one member hides another."""
 SWITCH_COST_S = 0.6
 """A group changes its label only if that gains as much as this many seconds of a certain action."""
+DOER_SHARE = 0.5
+"""Of the best member's action score."""
 FAINT_SHARE, FAINT_S = 0.2, 1.5
 """Evidence below this share of what a group shows within this time is the lull around an event, and no part of it."""
 
@@ -60,15 +64,20 @@ class Run:
 
 @dataclass(frozen=True)
 class Linker:
-    """`labels` are the actions that make interactions; `step_s` is the time between keyframes."""
+    """`labels` are the actions that make interactions; `step_s` is the time between keyframes.
+
+    An interaction shorter than `least_s` takes in the keyframes beside it. All its people do a mutual label.
+    """
 
     labels: Sequence[str]
     threshold: float
     step_s: float
+    least_s: float = 0.0
+    mutual_labels: Sequence[str] = ()
 
     def link(self, frames: Sequence[Frame], duration_s: float) -> list[Interaction]:
         runs = [run for run in self.runs(frames) if run.score >= self.threshold]
-        return joined(self.interaction(run, run.score, frames, duration_s) for run in runs)
+        return joined((self.interaction(run, run.score, frames, duration_s) for run in runs), frames)
 
     def runs(self, frames: Sequence[Frame]) -> list[Run]:
         clear = [replace(frame, groups=[]) for frame in frames]
@@ -116,35 +125,21 @@ class Linker:
                 acts.setdefault(member, []).append(act)
         # Someone who was counted in for no more than half of it walked past, or is a second box on a member.
         least = min(len(sightings) // 2 + 1, sorted(map(len, acts.values()))[-2])
-        totals = {member: sum(scores) for member, scores in sorted(acts.items()) if len(scores) >= least}
-        span = frames[sightings[0].index : sightings[-1].index + 1]
-        seen = [(frame.time_s, [p.box for p in frame.people if p.id in totals]) for frame in span]
+        means = {member: np.mean(scores) for member, scores in sorted(acts.items()) if len(scores) >= least}
+        least_mean = 0 if self.labels[label] in self.mutual_labels else DOER_SHARE * max(means.values())
+        first, stop = sightings[0].index, sightings[-1].index + 1
+        more = max(math.ceil((self.least_s / self.step_s - (stop - first)) / 2), 0)
+        span = frames[max(first - more, 0) : stop + more]
+        seen = [(frame.time_s, [p.box for p in frame.people if p.id in means]) for frame in span]
         return Interaction(
             label=self.labels[label],
             score=round(score, 4),
             start_s=round(max(span[0].time_s - self.step_s / 2, 0.0), 3),
             end_s=round(min(span[-1].time_s + self.step_s / 2, duration_s), 3),
-            people=list(totals),
-            doers=[member for member, total in totals.items() if total >= max(totals.values()) / 2],
+            people=list(means),
+            doers=[member for member, mean in means.items() if mean >= least_mean],
             boxes=[TimedBox(time_s, enclosing(boxes)) for time_s, boxes in seen if boxes],
         )
-
-
-def joined(interactions: Iterable[Interaction]) -> list[Interaction]:
-    """In order of start. Where the same people do the same thing twice without a pause, they do it once."""
-    found: list[Interaction] = []
-    latest: dict[tuple[str, tuple[int, ...]], int] = {}
-    for new in sorted(interactions, key=lambda interaction: (interaction.start_s, interaction.people)):
-        place = latest.get(key := (new.label, tuple(new.people)))
-        if place is None or new.start_s > found[place].end_s + BRIDGE_S / 2:
-            latest[key] = len(found)
-            found.append(new)
-            continue
-        old = found[place]
-        boxes = sorted({*old.boxes, *new.boxes}, key=lambda timed: timed.time_s)
-        surer = max(old, new, key=lambda interaction: interaction.score)
-        found[place] = replace(surer, start_s=old.start_s, end_s=max(old.end_s, new.end_s), boxes=boxes)
-    return found
 
 
 def best_path(evidence: np.ndarray, switch_cost: float) -> list[int]:
@@ -159,6 +154,6 @@ def best_path(evidence: np.ndarray, switch_cost: float) -> list[int]:
 
 
 def _merged(group: Group, frame: Frame) -> bool:
-    """One member is left, and their box fills most of where the group was."""
+    """One member is left, and still where the group was."""
     left = [person.box for person in frame.people if person.id in group.members]
-    return len(left) == 1 and bool(iof(np.array(group.box), np.array(left[0])) > 0.5)
+    return len(left) == 1 and bool(iof(np.array(left[0]), np.array(group.box)) > 0.7)

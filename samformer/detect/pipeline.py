@@ -52,7 +52,8 @@ def tracked_frames(runtime: Runtime, pictures: Iterable[Picture], shown: Size, f
     spec = replace(spec, thresholds=replace(spec.thresholds, group=min(spec.thresholds.group, DOUBTFUL_GROUP)))
     for glance in runtime.run(_distinct(windows(pictures, times_s, spec.sampling.offsets_s)), shown):
         frame = read_keyframe(glance.prediction, spec, glance.window.pictures[0].time_s)
-        ids = tracker.update(frame.time_s, np.array([person.box for person in frame.people]), glance.pixels)
+        boxes, scores = np.array([p.box for p in frame.people]), np.array([p.score for p in frame.people])
+        ids = tracker.update(frame.time_s, boxes, glance.pixels, scores)
         yield in_pixels(frame, ids, shown)
 
 

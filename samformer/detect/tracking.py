@@ -5,11 +5,14 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from samformer.boxes import centre, iof, size
+from samformer.boxes import centre, iof, iou, overlap, size
 
 MEMORY_S = 4.0
 """How long an unseen person is waited for. A hug can hide one for that long."""
 MOST_COST = 1.6
+LAST_CHANCE_COST = 2.4
+"""For someone who would otherwise vanish just as a new person appears in their place, as in a lunge."""
+SURE = 0.9
 COLOUR_WEIGHT = 2.0
 COLOUR_LEVELS = 6
 BANDS = ((0.15, 0.5), (0.55, 0.9))
@@ -47,14 +50,19 @@ class Tracker:
         self._tracks: list[Track] = []
         self._count = 0
 
-    def update(self, time_s: float, boxes: np.ndarray, pixels: np.ndarray) -> dict[int, int]:
-        """Ids, from 1, by index into `boxes` (N, 4), which are fractions of `pixels` (H, W, 3). Doubles get none."""
+    def update(self, time_s: float, boxes: np.ndarray, pixels: np.ndarray, scores: np.ndarray) -> dict[int, int]:
+        """Ids, from 1, by index into `boxes` (N, 4), which are fractions of `pixels` (H, W, 3). Doubles get none.
+
+        The surest boxes must come first.
+        """
         boxes = boxes.reshape(-1, 4) * np.tile(pixels.shape[1::-1], 2)
         colours = np.array([clothes_colours(pixels, box) for box in boxes])
         matched = self._match(time_s, boxes, colours)
         followed = list(matched)
         for index in range(len(boxes)):
-            if index not in matched and not _is_double(boxes[index], boxes[followed]):
+            if index in matched or _is_double(boxes[index], boxes[followed], scores[index]):
+                continue
+            if not _shares_a_head(boxes[index], boxes[list(matched)]):
                 self._count += 1
                 matched[index] = Track(self._count, time_s, boxes[index], colours[index])
         for index, track in matched.items():
@@ -71,14 +79,29 @@ class Tracker:
         latest_s = max(track.time_s for track in self._tracks)
         absence = np.array([0.25 * (track.time_s < latest_s) for track in self._tracks])
         costs = np.array([track.costs(time_s, boxes, colours) for track in self._tracks]) + absence[:, None]
-        pairs = zip(*linear_sum_assignment(costs.clip(max=MOST_COST)), strict=True)
-        return {int(column): self._tracks[row] for row, column in pairs if costs[row, column] < MOST_COST}
+        rows = _cheapest(costs, MOST_COST)
+        costs[iou(np.array([track.box for track in self._tracks])[:, None], boxes) < 0.15] = np.inf
+        costs[list(rows.values())] = costs[:, list(rows)] = np.inf
+        return {column: self._tracks[row] for column, row in (rows | _cheapest(costs, LAST_CHANCE_COST)).items()}
 
 
-def _is_double(box: np.ndarray, followed: np.ndarray) -> bool:
+def _cheapest(costs: np.ndarray, limit: float) -> dict[int, int]:
+    """The row for each column that gets one."""
+    pairs = zip(*linear_sum_assignment(costs.clip(max=limit)), strict=True)
+    return {int(column): int(row) for row, column in pairs if costs[row, column] < limit}
+
+
+def _is_double(box: np.ndarray, followed: np.ndarray, score: float) -> bool:
     """Nobody new appears inside people of their own size. Around tangled bodies a detector adds such boxes."""
     alike = followed[size(followed)[:, 1] < size(box)[1] / 0.6]
-    return bool(iof(box, alike).sum() > 0.75)
+    return bool(iof(box, alike).sum() > (0.75 if score >= SURE else 0.4))
+
+
+def _shares_a_head(box: np.ndarray, others: np.ndarray) -> bool:
+    """Someone half hidden often gets one box for what shows, and one for their whole body."""
+    small, large = np.minimum(size(box), size(others)), np.maximum(size(box), size(others))
+    level = np.abs(others[:, 1] - box[1]) < 0.08 * large[:, 1]
+    return bool((level & (overlap(box, others)[:, 0] > 0.8 * small[:, 0]) & (small[:, 1] < 0.85 * large[:, 1])).any())
 
 
 def clothes_colours(pixels: np.ndarray, box: np.ndarray) -> np.ndarray:

@@ -21,6 +21,7 @@ CALM = (
     "an empty street",
 )
 """What people near each other mostly do. No place is named: it would outweigh any action that happens there."""
+LEAST_DOUBT = 0.03
 
 
 @dataclass(frozen=True)
@@ -64,5 +65,8 @@ class Blend:
 
     def logits(self, evidence: np.ndarray, seen: np.ndarray) -> np.ndarray:
         """The network's `evidence` (N, labels) and the classifier's logits (N, 1 + labels) -> (N, 1 + labels)."""
-        odds = self.network * np.log(evidence + 1e-3) + self.xclip * (seen[:, 1:] - seen[:, :1]) + self.bias
+        # A network that is in doubt has seen something, but may well have the wrong name for it.
+        best = evidence.max(1, keepdims=True)
+        evidence = np.maximum(evidence, best * (1 + LEAST_DOUBT - best))
+        odds = self.network * np.log(evidence) + self.xclip * (seen[:, 1:] - seen[:, :1]) + self.bias
         return np.pad(odds, ((0, 0), (1, 0)))

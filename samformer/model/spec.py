@@ -89,6 +89,8 @@ class ModelSpec:
     architecture: Architecture = field(default_factory=Architecture)
     sampling: Sampling = field(default_factory=Sampling)
     thresholds: Thresholds = field(default_factory=Thresholds)
+    mutual_labels: tuple[str, ...] = ()
+    """Actions that all of a group do, such as a hug."""
 
     def __post_init__(self) -> None:
         slow, fast = self.sampling.slow_frames, self.sampling.fast_frames

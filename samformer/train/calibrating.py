@@ -1,7 +1,7 @@
 """Weighs the network against the check, on clips that neither was trained on."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 import numpy as np
 from scipy.optimize import minimize
@@ -20,7 +20,7 @@ from samformer.video.reader import Video
 
 CALM_S_AN_EVENT = 20.0
 """Clips are all action. The scores are meant for video with this much calm for each event."""
-STIFFNESS = 1.0
+WEIGHT_STIFFNESS, SHIFT_STIFFNESS = 1.0, 0.25
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Trial:
     labels: Sequence[str]
 
 
-def calibrated(model: Model, trials: Sequence[Trial], xclip: XClip) -> Blend:
+def calibrated(model: Model, trials: Sequence[Trial], xclip: XClip) -> Model:
     """An event's clip gives its best candidate as a true one. All of a calm clip's are false."""
     assert model.check
     runtime, linker = Runtime(model.network, xclip.device), Concluder(model, [], 1 / FPS).linker
@@ -45,19 +45,31 @@ def calibrated(model: Model, trials: Sequence[Trial], xclip: XClip) -> Blend:
         allowed += [[not trial.labels, *(label in trial.labels for label in linker.labels)]] * len(chosen)
         calm_s += 0 if trial.labels else seen.duration_s
     seen_logits = model.check.logits(np.array(embeddings), linker.labels)
-    return fit_blend(np.array(evidence), seen_logits, np.array(allowed), calm_s)
+    blend, shifts = fit_blend(np.array(evidence), seen_logits, np.array(allowed), calm_s)
+    by_class = np.array([0, *(shifts[linker.labels.index(label)] for label in model.check.labels)], np.float32)
+    return replace(
+        model, check=replace(model.check, biases=model.check.biases + by_class[model.check.classes]), blend=blend
+    )
 
 
-def fit_blend(evidence: np.ndarray, seen: np.ndarray, allowed: np.ndarray, calm_s: float) -> Blend:
-    """As `Blend.logits` takes them, with each candidate's `allowed` classes. The false ones come from `calm_s`."""
+def fit_blend(evidence: np.ndarray, seen: np.ndarray, allowed: np.ndarray, calm_s: float) -> tuple[Blend, np.ndarray]:
+    """The blend, and a shift for each label's logit in `seen`.
+
+    `evidence` and `seen` are as `Blend.logits` takes them. `allowed` marks each candidate's true classes,
+    and the false candidates come from `calm_s` of video.
+    """
     false = allowed[:, 0]
     weights = np.where(false, (~false).sum() * CALM_S_AN_EVENT / calm_s, 1)
     weights /= weights.mean()
-    start = np.array(astuple(Blend()))
+    start = np.array([*astuple(Blend()), *np.zeros(evidence.shape[1])])
 
     def loss(values: np.ndarray) -> float:
-        each, _ = set_loss(Blend(*values).logits(evidence, seen), allowed)
-        # There are few clips, so the two weights are held near 1. The bias is free.
-        return float(weights @ each + STIFFNESS * ((values - start)[:2] ** 2).sum())
+        each, _ = set_loss(Blend(*values[:3]).logits(evidence, seen + np.append(0, values[3:])), allowed)
+        moved = values - start
+        # There are few clips, so all but the bias is held near its start.
+        return float(
+            weights @ each + WEIGHT_STIFFNESS * (moved[:2] ** 2).sum() + SHIFT_STIFFNESS * (moved[3:] ** 2).sum()
+        )
 
-    return Blend(*minimize(loss, start).x.round(3).tolist())
+    best = minimize(loss, start).x.round(3)
+    return Blend(*best[:3].tolist()), best[3:]

@@ -45,7 +45,7 @@ def leading_subjects(frames: Sequence[Frame], alone: bool) -> list[Subject]:
 def view_clip(clip: LabelledClip, seen: Watched, alone: bool, xclip: XClip) -> ClipView:
     calm = clip.label == NO_INTERACTION
     subjects = subjects_in(seen.frames, alone_too=True) if calm else leading_subjects(seen.frames, alone)
-    gaps = np.array([0 if alone or calm else _gap(subject, seen.frames) for subject in subjects])
+    gaps = np.array([0 if alone or calm else _gap(subject, seen.frames) for subject in subjects], float)
     on = (gaps <= gaps.min(initial=np.inf) + NEAR) & (not calm)
     # X-CLIP's window reaches into the next second, so that one may show the action too.
     beside = np.convolve(on, [1, 1, 1])[1:-1] > 0 if len(on) else on

@@ -25,7 +25,7 @@ from samformer.video.reader import Video
 LEAST_CLIPS = 2
 FOLDS = 5
 TEXT_SCALE = 30.0
-STIFFNESS = 3e-4
+STIFFNESS = 1e-4
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,7 @@ def _fit(start: Classifier, views: Sequence[ClipView]) -> Classifier:
     parts = [(view.embeddings[view.on], names.index(view.clip.label)) for view in views]
     parts += [(view.embeddings[view.off], 0) for view in views]
     classes = np.concatenate([np.full(len(embeddings), number) for embeddings, number in parts])
-    allowed = np.eye(len(names), dtype=bool)[classes]
-    return fitted(start, np.concatenate([embeddings for embeddings, _ in parts]), allowed, STIFFNESS)
+    return fitted(start, np.concatenate([embeddings for embeddings, _ in parts]), classes, classes, STIFFNESS)
 
 
 def _cross_validated(start: Classifier, views: Sequence[ClipView]) -> dict[LabelledClip, str]:

@@ -9,14 +9,15 @@ from scipy.special import log_softmax, logsumexp, softmax
 from samformer.model.classifier import Classifier
 
 
-def fitted(start: Classifier, embeddings: np.ndarray, allowed: np.ndarray, stiffness: float) -> Classifier:
+def fitted(
+    start: Classifier, embeddings: np.ndarray, classes: np.ndarray, kinds: np.ndarray, stiffness: float
+) -> Classifier:
     """Move each class's rows together, as little as `stiffness` asks, so that what the texts know is kept.
 
-    `allowed` (N, 1 + labels) marks each example's class, or the classes that it may have. Each kind of
-    example weighs the same in all, however many there are of it.
+    `classes` (N,) are as a classifier's. Each of the `kinds` (N,) weighs the same, however many examples it has.
     """
-    _, kinds, counts = np.unique(allowed, axis=0, return_inverse=True, return_counts=True)
-    weights = 1 / counts[kinds] / len(counts)
+    _, kind, counts = np.unique(kinds, return_inverse=True, return_counts=True)
+    weights, allowed = 1 / counts[kind] / len(counts), np.eye(1 + len(start.labels), dtype=bool)[classes]
     middle = weights @ embeddings
     inputs = np.column_stack([embeddings - middle, np.ones(len(embeddings))])
     prior, shape = start.logits(embeddings), (inputs.shape[1], allowed.shape[1])

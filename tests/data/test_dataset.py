@@ -1,6 +1,6 @@
 import pytest
 
-from samformer.data.annotations import Keyframe
+from samformer.data.annotations import Actor, Keyframe
 from samformer.data.dataset import Dataset, Source
 from samformer.errors import VideoError
 from tests.videos import write_clock
@@ -34,3 +34,11 @@ def test_damaged_and_short_videos_are_reported_together(tmp_path):
     (tmp_path / "empty.mp4").touch()
     with pytest.raises(VideoError, match=r"2 of 3 .*\n.*short.mp4: ends before .* 9 s.*\n.*empty.mp4: .*empty\.$"):
         dataset_of(tmp_path, good=1, short=9, empty=1).probe_footage()
+
+
+def test_a_label_is_mutual_if_no_member_of_a_group_ever_lacks_it():
+    def pair(first, second):
+        return Keyframe("v", 0, tuple(Actor((0, 0, 1, 1), frozenset(own), group_id=0) for own in (first, second)))
+
+    keyframes = [pair([1], [1]), pair([1, 2], [1, 2]), pair([2], [])]
+    assert Dataset({1: "hug", 2: "kick", 3: "point"}, keyframes, {}).mutual_labels == ("hug",)

@@ -65,3 +65,13 @@ def test_a_third_person_counts_if_in_the_group_for_most_of_the_time(joined, peop
     for crowded in frames[:joined]:
         crowded.groups[0].members.append(3)
     assert [found.people for found in Linker(["hug", "kick"], 0.4, 0.5).link(frames, 2.0)] == [people]
+
+
+def test_a_brief_interaction_takes_in_the_keyframes_beside_it():
+    (found,) = Linker(["hug", "kick"], 0.4, 0.5, least_s=1.5).link([frame(*step) for step in enumerate("..k..")], 2.5)
+    assert (found.start_s, found.end_s, len(found.boxes)) == (0.25, 1.75, 3)
+
+
+def test_everyone_does_a_mutual_label_whatever_their_own_score():
+    (found,) = Linker(["hug", "kick"], 0.4, 0.5, mutual_labels=["kick"]).link([frame(0, "k")], 0.5)
+    assert found.doers == [1, 2]
