@@ -13,6 +13,7 @@ init: null  # a model's file, or default, to start from in place of DETR
 seed: 0
 batch_size: 6
 workers: 0
+compile: false  # true uses torch.compile, which pays on a GPU in a long run
 
 material:
   scenes: ${oc.select:data.scenes,0}

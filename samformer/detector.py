@@ -8,11 +8,12 @@ from pathlib import Path
 from samformer.detect.concluding import Concluder
 from samformer.detect.finding import searches_for
 from samformer.detect.pipeline import FPS, watch
-from samformer.detect.runtime import Runtime, choose_device
+from samformer.detect.runtime import Runtime
 from samformer.detect.viewing import Viewer
+from samformer.engines.choosing import choose_engine
 from samformer.errors import SamformerError
 from samformer.model.checkpoint import load_model
-from samformer.model.xclip import XCLIP, XClip
+from samformer.model.xclip import VIDEO, XClip
 from samformer.result import ModelInfo, Result, VideoInfo
 from samformer.video.reader import Video
 
@@ -26,6 +27,7 @@ class Detector:
     `model` is a shipped model's name or a checkpoint's path. `fps` is keyframes a second.
     `device` is "auto" or one of torch's, such as "cpu" or "cuda:1". `find` describes further
     interactions in words. `pure` leaves out X-CLIP's check of what the network finds.
+    `precision` is "auto", "int8", "bfloat16" or "float32". `compile` uses `torch.compile`.
     """
 
     def __init__(
@@ -36,19 +38,21 @@ class Detector:
         device: str = "auto",
         find: str | Sequence[str] = (),
         pure: bool = False,
+        precision: str = "auto",
+        compile: bool = False,
     ) -> None:
         if not 0 < fps < math.inf:
             raise SamformerError(f"fps is {fps}, but keyframes a second must be a number above 0.")
         self.fps = fps
         loaded = load_model(model)
-        self._runtime = Runtime(loaded.network, choose_device(device))
-        self._xclip = XClip(self._runtime.device)
+        texts, engine = [find] if isinstance(find, str) else find, choose_engine(device, precision, compile)
         self.model = ModelInfo(str(model), loaded.labels, list(loaded.labels_by_id))
-        searches = searches_for([find] if isinstance(find, str) else find, self._xclip)
+        self._xclip = XClip(engine)
+        searches = searches_for(texts, self._xclip)
         self._concluder = Concluder(replace(loaded, check=None) if pure else loaded, searches, 1 / fps)
         self._first_share = 0.5 if self._concluder.scans else 0.85 if self._concluder.check else 1.0
-        if self._first_share < 1:
-            XCLIP.folder()  # A failed download should not come to light after an hour of video.
+        # A failed download of X-CLIP should not come to light after an hour of video.
+        self._runtime = Runtime(loaded.network, engine, [VIDEO] if self._first_share < 1 else [])
 
     def detect(self, path: str | Path, progress: Progress | None = None) -> Result:
         """Raises `SamformerError` if the file cannot be read as a video."""

@@ -8,10 +8,12 @@ import torch
 from samformer import Detector, SamformerError
 from samformer.card.contestants import Contest, Contestant
 from samformer.data.events import read_events
+from samformer.engines.choosing import choose_engine
 from samformer.files import shipped
 from samformer.metrics.events import Verdict, find_events, judge_clip
 from samformer.model.checkpoint import load_model
 from samformer.model.clips import Batch, Clip, stack_pixels
+from samformer.model.weights import network_of
 from samformer.model.xclip import XClip
 from samformer.train.clip_dataset import read_clips
 from tests.videos import write_clock
@@ -58,7 +60,7 @@ def test_pointing_is_an_action_and_no_interaction(detector, clips):
 
 @torch.no_grad()
 def test_reversing_a_clip_changes_the_answer(clips):
-    model, (source, _) = load_model("default").network, clips["kick"]
+    model, (source, _) = network_of(load_model("default").network), clips["kick"]
     sampling, footage = model.spec.sampling, source.open()
     window, size = source.window(footage, 1.0, sampling.offsets_s), sampling.input_size(footage.size)
     slow = stack_pixels(window.at(sampling.slow_offsets_s), size)
@@ -95,7 +97,7 @@ def test_an_empty_text_is_refused():
 
 
 def test_the_model_card_measures_what_users_get(clips):
-    path, cpu = clips["kick"][0].path, torch.device("cpu")
-    scored = Contest({"default": Contestant(load_model("default"))}, XClip(cpu), cpu).run(path)["default"]
-    result = Detector(device="cpu").detect(path)
+    path = clips["kick"][0].path
+    scored = Contest({"default": Contestant(load_model("default"))}, XClip(choose_engine())).run(path)["default"]
+    result = Detector().detect(path)
     assert (scored.frames, scored.interactions) == (result.frames, result.interactions)

@@ -9,7 +9,7 @@ import typer
 from samformer.cli.config import compose
 from samformer.cli.train import read_material, train_command
 from samformer.data.clips import NO_INTERACTION, list_clips
-from samformer.detect.runtime import choose_device
+from samformer.engines.choosing import float_engine
 from samformer.model.checkpoint import load_model, save_model
 from samformer.model.xclip import XClip
 from samformer.train.calibrating import Trial, calibrated
@@ -29,7 +29,7 @@ def main(output: Path = Path("checkpoints/default.safetensors"), runs: Path = Pa
 
 
 def add_check(network: Path, output: Path) -> None:
-    config, model, xclip = compose("train", ["experiment=default"]), load_model(network), XClip(choose_device())
+    config, model, xclip = compose("train", ["experiment=default"]), load_model(network), XClip(float_engine())
     material = read_material(config)
     kinds = [*material.for_training(config.seed), Excerpts(material.train, SCENES_A_KIND)]
     scenes = [kind.scene(number) for kind in kinds for number in range(min(len(kind), SCENES_A_KIND))]

@@ -13,7 +13,7 @@ from samformer.card.contestants import Contest
 from samformer.card.lineup import lineup
 from samformer.cli.config import compose, read_splits
 from samformer.data.clips import NO_INTERACTION, list_clips
-from samformer.detect.runtime import choose_device
+from samformer.engines.choosing import choose_engine
 from samformer.model.checkpoint import load_model
 from samformer.model.xclip import XClip
 
@@ -23,15 +23,16 @@ def main(
     split: Annotated[str, Option(help="tune to choose settings, test to report.")] = "test",
     calm: Annotated[list[Path] | None, Option(help="A further video without interactions.")] = None,
     part: Annotated[list[str] | None, Option(help="Only clips, scene, fights, people or hardships.")] = None,
+    precision: str = "auto",
     verbose: Annotated[bool, Option(help="List what each finds in each video.")] = False,
 ) -> None:
     logging.basicConfig(format="%(message)s")
     figures.log.setLevel(logging.INFO if verbose else logging.WARNING)
-    root, xclip = Path(os.environ["SAMFORMER_DATA"]), XClip(choose_device())
+    root, xclip = Path(os.environ["SAMFORMER_DATA"]), XClip(choose_engine(precision=precision))
     cctv, scenes = list_clips(root / "cctv_fights"), root / "ut_interaction/scene"
     examples = [*list_clips(root / "ut_interaction"), *(clip for clip in cctv if clip.label == NO_INTERACTION)]
     contestants = lineup(load_model(model), xclip, [clip for clip in examples if clip.split == "train"])
-    contest, names = Contest(contestants, xclip, xclip.device), list(contestants)
+    contest, names = Contest(contestants, xclip), list(contestants)
     ut, coco = (read_splits(compose("train", [f"data={name}"]), [split])[split] for name in ("ut", "coco"))
     calm = [*([scenes / "idle.mp4"] if split == "test" else []), *(calm or [])]
     parts = {

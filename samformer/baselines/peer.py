@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from samformer.model import detr
 from samformer.model.checkpoint import Model
 from samformer.model.classifier import Classifier
 from samformer.model.spec import ModelSpec, Sampling
+from samformer.model.weights import plain_detr
 from samformer.model.xclip import LOGIT_SCALE, XClip
 from samformer.train.check import TEXTS
 
 
 def peer(xclip: XClip, pixels: int) -> Model:
     """For the default labels, on pictures of `pixels`. It has our tracker, our texts and our linking."""
-    network = detr.untrained(ModelSpec({1: "unused"}, sampling=Sampling(pixels, slow_frames=1)))
+    network = plain_detr(ModelSpec({1: "unused"}, sampling=Sampling(pixels, slow_frames=1)))
     classifier = Classifier.of_texts(xclip, TEXTS | {"point": ["a person pointing"]}, LOGIT_SCALE)
     return Model(network, learned=replace(classifier, solo_labels=("point",)), hidden_labels=("unused",))

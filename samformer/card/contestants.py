@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import torch
-
 from samformer.detect.concluding import Concluder
 from samformer.detect.pipeline import FPS, watch
 from samformer.detect.runtime import Runtime
@@ -29,10 +27,10 @@ class Contestant:
 class Contest:
     """Gives what `Detector` would, at its default settings."""
 
-    def __init__(self, contestants: dict[str, Contestant], xclip: XClip, device: torch.device) -> None:
+    def __init__(self, contestants: dict[str, Contestant], xclip: XClip) -> None:
         self.contestants, self.xclip = contestants, xclip
         networks = {contestant.model.network for contestant in contestants.values()}
-        self.runtimes = {network: Runtime(network, device) for network in networks}
+        self.runtimes = {network: Runtime(network, xclip.engine) for network in networks}
 
     def run(self, path: Path, names: Iterable[str] | None = None) -> dict[str, Result]:
         video = Video(path)

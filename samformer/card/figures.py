@@ -91,7 +91,7 @@ def people(contest: Contest, pictures: Dataset) -> Iterator[Row]:
     figures = {}
     for network, runtime in contest.runtimes.items():
         with TemporaryDirectory() as folder:
-            predict(network, pictures, path := Path(folder) / "people.csv", Shard(runtime.device), workers=0)
+            predict(runtime, pictures, path := Path(folder) / "people.csv", Shard(), workers=0)
             scores = evaluate(truth_rows(pictures.keyframes), read_detections(path), person_ap=True)
         figures[network] = f"{scores.AP_P50_class_agnostic:.3f}"
     cells = {name: figures[contestant.model.network] for name, contestant in contest.contestants.items()}

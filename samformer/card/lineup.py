@@ -38,6 +38,6 @@ def lineup(model: Model, xclip: XClip, examples: Sequence[LabelledClip]) -> dict
         "By distance": Contestant(model, regroup=grouped_by_distance),
         "By distance, pure": Contestant(replace(model, check=None), regroup=grouped_by_distance),
         "Peer": Contestant(rival),
-        "`learn`": Contestant(learn(few, plain, False, xclip.device).model),
+        "`learn`": Contestant(learn(few, plain, False, xclip.engine).model),
         "`--find`": Contestant(plain, [replace(s, labels=(label,)) for label, s in zip(FIND, searches, strict=True)]),
     }

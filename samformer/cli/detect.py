@@ -33,6 +33,8 @@ def detect_command(
     pure: Annotated[bool, Option("--pure", help="The network alone, without X-CLIP's check.")] = False,
     fps: Annotated[float, Option(help="Keyframes a second.")] = 2.0,
     device: Annotated[str, Option(help="auto, cpu, cuda, cuda:1, mps, ...")] = "auto",
+    precision: Annotated[str, Option(help="auto (int8 on a CPU, bfloat16 on a GPU), or float32.")] = "auto",
+    compile: Annotated[bool, Option("--compile", help="Use torch.compile: for hours of video on a GPU.")] = False,
     devices: Annotated[int, Option(min=1, help="Share the videos among this many devices on each machine.")] = 1,
     nodes: Annotated[int, Option(min=1, help="Machines, under SLURM or torchrun.")] = 1,
 ) -> None:
@@ -52,7 +54,7 @@ def detect_command(
     def load(device: str) -> "Detector":
         from samformer.detector import Detector
 
-        return Detector(model, fps=fps, device=device, find=find or (), pure=pure)
+        return Detector(model, fps=fps, device=device, find=find or (), pure=pure, precision=precision, compile=compile)
 
     if devices * nodes == 1:
         done = _run_all(targets, lambda: load(device), delivery)
@@ -61,7 +63,7 @@ def detect_command(
 
         shard = launch(device, devices, nodes)
         mine = shard.share(jobs, lambda job: job.video.stat().st_size if job.video.exists() else 1)
-        done = shard.gather(_run_all({job: targets[job] for job in mine}, lambda: load(str(shard.device)), delivery))
+        done = shard.gather(_run_all({job: targets[job] for job in mine}, lambda: load(shard.device), delivery))
         if shard.rank:
             return  # The first process speaks for all. Lightning would kill it if another ended in failure.
     if len(jobs) > 1:

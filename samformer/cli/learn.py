@@ -18,6 +18,7 @@ def learn_command(
     keep: Annotated[bool, Option("--keep", help="Report the starting model's labels too.")] = False,
     model: Annotated[str, Option(help="The model to start from, which finds the people.")] = "default",
     device: Annotated[str, Option(help="auto, cpu, cuda, cuda:1, mps, ...")] = "auto",
+    precision: Annotated[str, Option(help="auto (int8 on a CPU, bfloat16 on a GPU), or float32.")] = "auto",
 ) -> None:
     """Make a model for your own labels, from five clips of each."""
     from rich.console import Console
@@ -26,7 +27,7 @@ def learn_command(
 
     listed = [clip for clip in list_clips(clips) if clip.split == "train"]
 
-    from samformer.detect.runtime import choose_device
+    from samformer.engines.choosing import choose_engine
     from samformer.model.checkpoint import load_model, locate, save_model
     from samformer.outputs.guess_table import guess_table
     from samformer.train.few_clips import learn
@@ -39,7 +40,7 @@ def learn_command(
         if not replaceable:
             raise SamformerError(f"{output}: exists, and was not made by learn. Choose another name.")
     output.parent.mkdir(parents=True, exist_ok=True)
-    learned = learn(listed, load_model(model), keep, choose_device(device))
+    learned = learn(listed, load_model(model), keep, choose_engine(device, precision))
     save_model(learned.model, output)
 
     for clip, cause in learned.left_out.items():

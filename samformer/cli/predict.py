@@ -17,7 +17,9 @@ def predict_command(
     from samformer.data.ava_csv import write_keyframes
     from samformer.data.label_map import write_label_map
     from samformer.detect.predicting import predict
+    from samformer.detect.runtime import Runtime
     from samformer.detect.shards import launch
+    from samformer.engines.choosing import choose_engine, float_engine
     from samformer.model.checkpoint import load_model
 
     config = compose("predict", overrides or [])
@@ -29,7 +31,10 @@ def predict_command(
     dataset.require_footage()
     shard = launch(trainer["accelerator"], trainer["devices"], trainer["num_nodes"])
     files = {"-g": folder / "groundtruth.csv", "-d": folder / "detections.csv"}
-    predict(model.network, dataset, files["-d"], shard, config.workers, config.plain)
+    # Scores are the model's own unless int8 is asked for.
+    choose = float_engine if config.precision == "auto" else choose_engine
+    engine = choose(shard.device, config.precision, config.compile)
+    predict(Runtime(model.network, engine), dataset, files["-d"], shard, config.workers, config.plain)
     if shard.rank == 0:
         write_keyframes(files["-g"], dataset.keyframes)
         if dataset.labels:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from samformer.train.run import Material
 
-FREE_TO_CHANGE = ("output", "cache", "workers", "trainer")
+FREE_TO_CHANGE = ("output", "cache", "workers", "compile", "trainer")
 """Settings that may differ when a run resumes."""
 
 
@@ -26,9 +26,9 @@ def train_command(
 
     from samformer.cli.config import build, compose, plain_errors
     from samformer.model import detr
-    from samformer.model.checkpoint import start_from
     from samformer.model.kinetics import load_kinetics
     from samformer.model.spec import ModelSpec
+    from samformer.model.weights import start_from
     from samformer.train.module import Feed
     from samformer.train.run import examples_of, fit
 
@@ -47,6 +47,8 @@ def train_command(
         load_kinetics(model, Path(config.kinetics))
     train = examples_of(material.for_training(config.seed), model, cache)
     tune = examples_of(material.for_validation(), model, cache)
+    if config.compile:
+        model.compile()
     feed = Feed(train, tune, config.batch_size, config.workers, config.seed)
     best = fit(model, feed, build(config.schedule), output, build(config.trainer))
     rank_zero_only(typer.echo)(f"The model is {best}. Use it with: samformer detect VIDEO --model {best}")

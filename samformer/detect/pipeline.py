@@ -7,8 +7,10 @@ from itertools import count
 import numpy as np
 
 from samformer.detect.keyframes import in_pixels, read_keyframe
-from samformer.detect.runtime import Runtime
+from samformer.detect.runtime import Glance, Runtime
+from samformer.detect.shots import shots_of
 from samformer.detect.tracking import Tracker
+from samformer.model.spec import ModelSpec
 from samformer.result import Frame
 from samformer.video.reader import Footage, Picture, Size
 from samformer.video.windows import Window, windows
@@ -31,30 +33,36 @@ class Watched:
 
 
 def watch(runtime: Runtime, footage: Footage, fps: float, progress: Callable[[float], None] | None = None) -> Watched:
-    """`progress` gets the seconds read so far."""
+    """`progress` gets the seconds seen so far."""
     duration_s = 0.0
 
     def pictures() -> Iterator[Picture]:
         nonlocal duration_s
         for picture in footage.pictures():
             duration_s = picture.end_s
-            if progress:
-                progress(duration_s)
             yield picture
 
-    frames = list(tracked_frames(runtime, pictures(), footage.size, fps))
+    frames = []
+    for frame in tracked_frames(runtime, pictures(), footage.size, fps):
+        frames.append(frame)
+        if progress:
+            progress(frame.time_s)
     return Watched(frames, duration_s)
 
 
 def tracked_frames(runtime: Runtime, pictures: Iterable[Picture], shown: Size, fps: float) -> Iterator[Frame]:
-    times_s = (index / fps for index in count())
-    tracker, spec = Tracker(), runtime.spec
+    times_s, spec = (index / fps for index in count()), runtime.spec
+    shots = shots_of(_distinct(windows(pictures, times_s, spec.sampling.offsets_s)), spec, shown)
+    return tracked(runtime.run(shots), spec, shown)
+
+
+def tracked(glances: Iterable[Glance], spec: ModelSpec, shown: Size) -> Iterator[Frame]:
+    tracker = Tracker()
     spec = replace(spec, thresholds=replace(spec.thresholds, group=min(spec.thresholds.group, DOUBTFUL_GROUP)))
-    for glance in runtime.run(_distinct(windows(pictures, times_s, spec.sampling.offsets_s)), shown):
-        frame = read_keyframe(glance.prediction, spec, glance.window.pictures[0].time_s)
+    for shot, answer in glances:
+        frame = read_keyframe(answer, spec, shot.time_s)
         boxes, scores = np.array([p.box for p in frame.people]), np.array([p.score for p in frame.people])
-        ids = tracker.update(frame.time_s, boxes, glance.pixels, scores)
-        yield in_pixels(frame, ids, shown)
+        yield in_pixels(frame, tracker.update(frame.time_s, boxes, shot.pixels, scores), shown)
 
 
 def _distinct(candidates: Iterable[Window]) -> Iterator[Window]:

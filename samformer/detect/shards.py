@@ -19,7 +19,7 @@ PATIENCE = timedelta(days=30)
 class Shard:
     """This process, the `rank`th of `count`."""
 
-    device: torch.device
+    device: str = "cpu"
     rank: int = 0
     count: int = 1
 
@@ -53,4 +53,4 @@ def launch(accelerator: str, devices: int | str | list[int], nodes: int) -> Shar
     except Exception as error:  # Lightning refuses settings with errors of several types.
         raise SamformerError(f"Cannot use {devices} devices of kind {accelerator!r}: {error}") from error
     fabric.launch()
-    return Shard(fabric.device, fabric.global_rank, fabric.world_size)
+    return Shard(str(fabric.device), fabric.global_rank, fabric.world_size)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from samformer.boxes import Box, as_box
-from samformer.model.xclip import OFFSETS_S, WIDTH, XClip
+from samformer.model.xclip import OFFSETS_S, WIDTH, XClip, film_of
+from samformer.threads import ahead, batches
 from samformer.video.reader import Footage
 from samformer.video.windows import windows
 
@@ -31,17 +32,23 @@ class Viewer:
 
     def view(self, spots: Sequence[Spot], progress: Callable[[float], None] | None = None) -> np.ndarray:
         """(len(spots), 512). `progress` gets the share that is done."""
+        new, before = [spot for spot in dict.fromkeys(spots) if spot not in self._seen], len(self._seen)
+        for batch in ahead(batches(self._films(new), self.xclip.engine.batch_size)):
+            embeddings = self.xclip.embed([film for _, film in batch])
+            self._seen.update(zip((spot for spot, _ in batch), embeddings, strict=True))
+            if progress:
+                progress((len(self._seen) - before) / len(new))
+        return np.reshape([self._seen[spot] for spot in spots], (-1, WIDTH))
+
+    def _films(self, spots: Sequence[Spot]) -> Iterator[tuple[Spot, np.ndarray]]:
         waiting: dict[float, list[Spot]] = {}
-        for spot in (new := [spot for spot in dict.fromkeys(spots) if spot not in self._seen]):
+        for spot in spots:
             waiting.setdefault(self._inside(spot.time_s), []).append(spot)
-        shown, before = self.footage.size, len(self._seen)
+        shown = self.footage.size
         for times_s in _stretches(sorted(waiting)):
             for window in windows(self.footage.pictures(times_s[0] + OFFSETS_S[0]), times_s, OFFSETS_S):
                 for spot in waiting[window.time_s]:
-                    self._seen[spot] = self.xclip.watch(window, shown, as_box(np.divide(spot.box, shown * 2)))
-                    if progress:
-                        progress((len(self._seen) - before) / len(new))
-        return np.reshape([self._seen[spot] for spot in spots], (-1, WIDTH))
+                    yield spot, film_of(window, shown, as_box(np.divide(spot.box, shown * 2)))
 
     def _inside(self, time_s: float) -> float:
         """The nearest time whose window lies in the video. Beyond the ends, pictures would stand still."""

@@ -149,10 +149,16 @@ def _prepare(stages: list, architecture: Architecture) -> None:
         nn.init.ones_(stage.res_blocks[0].branch2.norm_c.weight)
 
 
+def standardised(pixels: Tensor) -> Tensor:
+    """(..., 3, H, W) bytes -> floats."""
+    mean, std = (torch.tensor(v, device=pixels.device)[:, None] * 255 for v in (IMAGENET_MEAN, IMAGENET_STD))
+    # Flattened, or ONNX Runtime would work on the colours innermost, three numbers at a time.
+    return ((pixels.flatten(-2) - mean) / std).unflatten(-1, pixels.shape[-2:])
+
+
 def normalised(pixels: Tensor) -> Tensor:
     """(B, T, 3, H, W) bytes -> (B, 3, T, H, W) floats, in the memory order that convolutions like best."""
-    mean, std = (torch.tensor(v, device=pixels.device)[:, None, None] * 255 for v in (IMAGENET_MEAN, IMAGENET_STD))
-    return ((pixels - mean) / std).transpose(1, 2).contiguous(memory_format=torch.channels_last_3d)
+    return standardised(pixels).transpose(1, 2).contiguous(memory_format=torch.channels_last_3d)
 
 
 def _channels_last(x: Tensor) -> Tensor:

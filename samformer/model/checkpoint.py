@@ -5,24 +5,37 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-import torch
+import numpy as np
 from pydantic import TypeAdapter
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file, save
-from torch import Tensor, nn
+from safetensors.numpy import load_file, save
 
 from samformer.errors import ModelError
 from samformer.files import shipped, whole_file
-from samformer.model import detr
 from samformer.model.classifier import Blend, Classifier
-from samformer.model.samformer import SaMFormer
+from samformer.model.pretrained import DETR, XCLIP
 from samformer.model.spec import ModelSpec
-from samformer.model.xclip import XCLIP
 
 FORMAT = 2
 SUFFIX = ".safetensors"
 CLASSIFIERS = ("check", "learned")
 ARRAYS = ("rows", "biases", "classes")
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """A network without torch: its spec, and the entries of its state that differ from its base."""
+
+    spec: ModelSpec
+    arrays: dict[str, np.ndarray]
+    origin: str = "The model"
+
+    def digest(self, prefix: str = "") -> bytes:
+        """For the keys of stored work that depends on the entries whose names start with `prefix`."""
+        digest = hashlib.sha256()
+        for name in sorted(name for name in self.arrays if name.startswith(prefix)):
+            digest.update(name.encode() + self.arrays[name].tobytes())
+        return digest.digest()
 
 
 @dataclass(frozen=True)
@@ -33,7 +46,7 @@ class Model:
     own. `hidden_labels` are those of the network that the model does not report.
     """
 
-    network: SaMFormer
+    network: Weights
     check: Classifier | None = None
     blend: Blend = Blend()  # noqa: RUF009 (It is frozen.)
     learned: Classifier | None = None
@@ -55,64 +68,45 @@ class Model:
 
 
 def save_model(model: Model, path: Path) -> None:
-    base = detr.base_state(model.network)
-    state = {name: tensor.cpu().contiguous() for name, tensor in model.network.state_dict().items()}
-    tensors = {name: tensor for name, tensor in state.items() if name not in base or not tensor.equal(base[name])}
     classifiers = {role: classifier for role in CLASSIFIERS if (classifier := getattr(model, role))}
-    tensors |= {f"{role}.{name}": torch.tensor(getattr(c, name)) for role, c in classifiers.items() for name in ARRAYS}
+    arrays = {f"{role}.{name}": getattr(c, name).copy() for role, c in classifiers.items() for name in ARRAYS}
     header = {
         "format": FORMAT,
         "spec": asdict(model.network.spec),
-        "base_sha256": detr.DETR.sha256 if base else None,
+        "base_sha256": DETR.sha256 if model.network.spec.architecture.base else None,
         "xclip_sha256": XCLIP.sha256 if classifiers else None,
         "classifiers": {role: {"labels": c.labels, "solo_labels": c.solo_labels} for role, c in classifiers.items()},
         "blend": asdict(model.blend),
         "hidden_labels": model.hidden_labels,
     }
     with whole_file(path) as scratch:
-        scratch.write_bytes(save(tensors, {"samformer": json.dumps(header)}))
+        scratch.write_bytes(save(model.network.arrays | arrays, {"samformer": json.dumps(header)}))
 
 
 def load_model(name: str | Path) -> Model:
     """A shipped model by its name, or any by its path."""
     path = locate(name)
     try:
-        with safe_open(path, "pt") as file:
+        with safe_open(path, "numpy") as file:
             header = json.loads((file.metadata() or {})["samformer"])
         if header["format"] > FORMAT:
             raise ModelError(f"{path}: has format {header['format']}, from a newer samformer. Upgrade to load it.")
-        for key, base in {"base_sha256": detr.DETR, "xclip_sha256": XCLIP}.items():
+        for key, base in {"base_sha256": DETR, "xclip_sha256": XCLIP}.items():
             if header.get(key) not in (None, base.sha256):
                 raise ModelError(f"{path}: was trained from other base weights than {base.repository}.")
-        tensors = load_file(path)
+        arrays = load_file(path)
         classifiers = {
-            role: _classifier(role, tensors, **names) for role, names in header.get("classifiers", {}).items()
+            role: _classifier(role, arrays, **names) for role, names in header.get("classifiers", {}).items()
         }
-        with torch.device("meta"):  # Random starting values would only be overwritten.
-            network = SaMFormer(TypeAdapter(ModelSpec).validate_python(header["spec"]))
-        network.to_empty(device="cpu").load_state_dict(detr.base_state(network) | tensors)
+        network = Weights(TypeAdapter(ModelSpec).validate_python(header["spec"]), arrays, str(path))
         blend, hidden = Blend(**header.get("blend", {})), tuple(header.get("hidden_labels", ()))
-    except (SafetensorError, KeyError, TypeError, ValueError, RuntimeError) as error:
-        raise ModelError(f"{path}: damaged, or not a samformer model ({str(error).splitlines()[0]}).") from error
-    return Model(network.eval(), classifiers.get("check"), blend, classifiers.get("learned"), hidden)
+    except (SafetensorError, KeyError, TypeError, ValueError) as error:
+        raise damaged(path, error) from error
+    return Model(network, classifiers.get("check"), blend, classifiers.get("learned"), hidden)
 
 
-def start_from(network: SaMFormer, name: str | Path) -> None:
-    """Give `network` the weights of another of the same kind."""
-    other = load_model(name).network
-    for part in ("labels", "architecture", "sampling"):
-        if repr(getattr(other.spec, part)) != repr(getattr(network.spec, part)):
-            raise ModelError(f"{name}: cannot start from it, as it has other {part}: {getattr(other.spec, part)}.")
-    network.load_state_dict(other.state_dict())
-
-
-def weights_digest(*modules: nn.Module) -> bytes:
-    """For the keys of stored work that depends on these weights."""
-    digest = hashlib.sha256()
-    for module in modules:
-        for weights in module.state_dict().values():
-            digest.update(weights.cpu().numpy().tobytes())
-    return digest.digest()
+def damaged(path: str | Path, error: Exception) -> ModelError:
+    return ModelError(f"{path}: damaged, or not a samformer model ({str(error).splitlines()[0]}).")
 
 
 def locate(name: str | Path) -> Path:
@@ -123,7 +117,7 @@ def locate(name: str | Path) -> Path:
     return path
 
 
-def _classifier(role: str, tensors: dict[str, Tensor], labels: list[str], solo_labels: list[str]) -> Classifier:
-    """Takes its arrays out of `tensors`."""
-    rows, biases, classes = (tensors.pop(f"{role}.{name}").numpy().copy() for name in ARRAYS)
+def _classifier(role: str, arrays: dict[str, np.ndarray], labels: list[str], solo_labels: list[str]) -> Classifier:
+    """Takes its arrays out of `arrays`."""
+    rows, biases, classes = (arrays.pop(f"{role}.{name}") for name in ARRAYS)
     return Classifier(tuple(labels), rows, biases, classes, tuple(solo_labels))

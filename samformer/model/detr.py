@@ -7,16 +7,9 @@ from safetensors.torch import load_file
 from torch import Tensor
 
 from samformer.errors import ModelError
-from samformer.model.pretrained import Pretrained
+from samformer.model.pretrained import DETR
 from samformer.model.samformer import SaMFormer
 from samformer.model.spec import ModelSpec
-
-DETR = Pretrained(
-    "facebook/detr-resnet-50",
-    "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b",
-    "830f5e2eeaada8c8c8281779dcc8ab12833972eb8514ed0a35be6c1d4420ad81",
-    "SAMFORMER_BASE_WEIGHTS",
-)
 
 RESNET = "model.backbone.conv_encoder.model."
 # Our name for a part, and DETR's.

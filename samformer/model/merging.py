@@ -7,8 +7,6 @@ from samformer.boxes import iof
 from samformer.model.heads import Mlp
 from samformer.model.spec import Architecture
 
-FOLLOW_SCORE = 0.1
-
 
 class SemanticMerging(nn.Module):
     """The logit of θ, from the states of people (..., P, d) and groups (..., G, d): (..., P, G)."""
@@ -55,22 +53,3 @@ class Merging(nn.Module):
         """θ̂ = αθ + (1 − α)θ′. Of all its inputs, a loss on it moves α alone."""
         spatial = spatial_merging(person_boxes, group_boxes)
         return torch.lerp(spatial.detach(), logits.detach().sigmoid(), self.alpha_logit.sigmoid()).clamp(0, 1)
-
-
-def assign(similarity: Tensor, scores: Tensor, threshold: float) -> dict[int, list[int]]:
-    """Put each person in one group, given θ̂ (P, G) and the groups' scores (G,). Groups of one are dropped.
-
-    Of the groups whose θ̂ passes, a person takes the best by θ̂ × score. By θ̂ alone, two queries that
-    found the same group could take a member each, and both be dropped. Someone left alone in a fair group,
-    whose partner went to a surer one, follows them there: that is how a group of three often shows.
-    """
-    members: dict[int, list[int]] = {}
-    for person, row in enumerate((similarity * (similarity >= threshold) * scores).tolist()):
-        if any(row):
-            members.setdefault(row.index(max(row)), []).append(person)
-    homes = {person: group for group, people in members.items() if len(people) > 1 for person in people}
-    for group, people in members.items():
-        partners = [person for person in homes if similarity[person, group] >= threshold]
-        if len(people) == 1 and len(partners) == 1 and scores[group] >= FOLLOW_SCORE:
-            members[homes[partners[0]]] += people
-    return {group: people for group, people in members.items() if len(people) > 1}

@@ -56,6 +56,21 @@ class Pretrained:
             ) from error
 
 
+DETR = Pretrained(
+    "facebook/detr-resnet-50",
+    "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b",
+    "830f5e2eeaada8c8c8281779dcc8ab12833972eb8514ed0a35be6c1d4420ad81",
+    "SAMFORMER_BASE_WEIGHTS",
+)
+XCLIP = Pretrained(
+    "microsoft/xclip-base-patch32",
+    "a2e27a78a2b5d802e894b8a1ef14f3a8ce490963",
+    "abf286e8cdd0612761c3e42d3a55eca998382dfa67a04a0f3fdcdfa4f150cdbb",
+    "SAMFORMER_XCLIP",
+    ("config.json", "tokenizer.json", WEIGHTS),
+)
+
+
 @cache
 def _digest(path: Path) -> str:
     with path.open("rb") as file:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields
 
+import numpy as np
 import torch
 from einops import rearrange
 from torch import Tensor, nn
@@ -12,6 +13,7 @@ from samformer.model.backbone import FeatureMaps, build_backbone
 from samformer.model.clips import Batch
 from samformer.model.heads import RARE_LOGIT, BoxHead, Mlp, PersonScore
 from samformer.model.merging import Merging
+from samformer.model.parts import Answer
 from samformer.model.positions import Positions
 from samformer.model.queries import GroupQueries, LearnedQueries, PairQueries, People
 from samformer.model.regions import RegionFeatures, RegionMap
@@ -37,8 +39,13 @@ class Prediction:
     def __getitem__(self, index: int | tuple[int | slice, int]) -> "Prediction":
         return Prediction(*(getattr(self, field.name)[index] for field in fields(self)))
 
-    def cpu(self) -> "Prediction":
-        return Prediction(*(getattr(self, field.name).cpu() for field in fields(self)))
+    def answer(self) -> Answer[Tensor]:
+        """The last layer's, for each clip."""
+        people, actions, groups = (x[-1].sigmoid() for x in (self.person_logits, self.action_logits, self.group_logits))
+        return Answer(people, self.person_boxes[-1].clamp(0, 1), actions, groups, self.similarity[-1])
+
+    def answers(self) -> list[Answer[np.ndarray]]:
+        return [Answer(*arrays) for arrays in zip(*(x.float().cpu().numpy() for x in self.answer()), strict=True)]
 
 
 class Neck(nn.Module):

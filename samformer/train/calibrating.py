@@ -34,7 +34,7 @@ class Trial:
 def calibrated(model: Model, trials: Sequence[Trial], xclip: XClip) -> Model:
     """An event's clip gives its best candidate as a true one. All of a calm clip's are false."""
     assert model.check
-    runtime, linker = Runtime(model.network, xclip.device), Concluder(model, [], 1 / FPS).linker
+    runtime, linker = Runtime(model.network, xclip.engine), Concluder(model, [], 1 / FPS).linker
     evidence, embeddings, allowed, calm_s = [], [], [], 0.0
     for trial in with_progress(trials, "Calibrating"):
         seen = watch(runtime, trial.video, FPS)

@@ -10,7 +10,8 @@ from samformer.boxes import Box, enclosing, iof
 from samformer.data.annotations import Actor, Keyframe
 from samformer.detect.nearness import close_pairs
 from samformer.files import name_for, whole_file
-from samformer.model.xclip import OFFSETS_S, XCLIP, XClip
+from samformer.model.pretrained import XCLIP
+from samformer.model.xclip import OFFSETS_S, XClip
 from samformer.progress import with_progress
 from samformer.train.collage import CANVAS
 from samformer.train.examples import DRAWING_VERSION

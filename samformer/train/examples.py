@@ -10,12 +10,12 @@ from safetensors.torch import save
 from torch.utils.data import Dataset, DistributedSampler
 
 from samformer.data.annotations import Keyframe
-from samformer.detect.runtime import FrameEncoder
 from samformer.files import name_for, whole_file
-from samformer.model.checkpoint import weights_digest
 from samformer.model.clips import Batch, Clip, stack_pixels
+from samformer.model.parts import Function
 from samformer.model.samformer import SaMFormer
 from samformer.model.spec import ModelSpec
+from samformer.model.weights import weights_digest
 from samformer.progress import with_progress
 from samformer.train.scenes import Scene, Scenes
 from samformer.train.targets import Target
@@ -51,7 +51,7 @@ class FeatureCache:
         self.folder, self.spec = folder, model.spec
         self.settings = DRAWING_VERSION, model.spec.sampling, weights_digest(*model.backbone.slow_stages())
 
-    def fill(self, scenes: Scenes, encode: FrameEncoder) -> None:
+    def fill(self, scenes: Scenes, encode: Function) -> None:
         missing = [scene for scene in map(scenes.scene, range(len(scenes))) if not self._path(scene).exists()]
         for scene in with_progress(missing, "Caching features"):
             self._write(scene, encode)
@@ -62,7 +62,7 @@ class FeatureCache:
             width, height = file.get_tensor("size").tolist()
         return Clip(slow.float(), fast, (width, height))
 
-    def _write(self, scene: Scene, encode: FrameEncoder) -> None:
+    def _write(self, scene: Scene, encode: Function) -> None:
         sampling = self.spec.sampling
         shown, windows = scene.view(sampling.offsets_s)
         size = sampling.input_size(shown)
@@ -73,7 +73,8 @@ class FeatureCache:
             pictures = list(dict.fromkeys(picture for clip in clips for picture in clip))
             tensors[name] = stack_pixels(pictures, pathway_size)
             tensors[f"{name}_at"] = torch.tensor([list(map(pictures.index, clip)) for clip in clips], dtype=torch.long)
-        tensors["slow"] = encode(tensors["slow"]).bfloat16()
+        encoded = encode([[pixels] for pixels in tensors["slow"].permute(0, 2, 3, 1).numpy()])
+        tensors["slow"] = torch.stack([features for (features,) in encoded]).bfloat16()
         with whole_file(self._path(scene)) as scratch:
             scratch.write_bytes(save({name: tensor.cpu().contiguous() for name, tensor in tensors.items()}))
 

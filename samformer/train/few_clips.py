@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import torch
 
 from samformer.data.clips import NO_INTERACTION, LabelledClip
 from samformer.data.dataset import for_each_video
@@ -16,7 +15,8 @@ from samformer.detect.runtime import Runtime
 from samformer.errors import AnnotationError, ModelError
 from samformer.model.checkpoint import Model
 from samformer.model.classifier import Classifier
-from samformer.model.xclip import XCLIP, XClip
+from samformer.model.parts import Engine
+from samformer.model.xclip import TEXT, VIDEO, XClip
 from samformer.progress import with_progress
 from samformer.train.clip_views import ClipView, leading_subjects, view_clip
 from samformer.train.fitting import fitted
@@ -37,15 +37,14 @@ class Learned:
     left_out: dict[LabelledClip, str]
 
 
-def learn(clips: Sequence[LabelledClip], base: Model, keep: bool, device: torch.device) -> Learned:
+def learn(clips: Sequence[LabelledClip], base: Model, keep: bool, engine: Engine) -> Learned:
     """With `keep`, the model also reports those labels of `base` that the clips do not have."""
     labels = sorted({clip.label for clip in clips} - {NO_INTERACTION})
     _require_enough(labels, clips, {})
     if keep and base.learned:
         raise ModelError("Labels that were learned before cannot be kept. Learn all of them together, from one folder.")
     videos = for_each_video(Video, [str(clip.path) for clip in clips])
-    XCLIP.folder()
-    runtime, xclip = Runtime(base.network, device), XClip(device)
+    runtime, xclip = Runtime(base.network, engine, [VIDEO, TEXT]), XClip(engine)
     seen = {clip: watch(runtime, videos[str(clip.path)], FPS) for clip in with_progress(clips, "Finding people")}
     seen = {clip: watched.with_groups_from(runtime.spec.thresholds.group) for clip, watched in seen.items()}
     solo = tuple(label for label in labels if _is_solo([seen[clip] for clip in clips if clip.label == label]))

@@ -13,9 +13,10 @@ from samformer.data.ava_csv import read_keyframes, write_keyframes
 from samformer.data.clips import LabelledClip
 from samformer.data.dataset import Source, require_on_disk
 from samformer.detect.pipeline import tracked_frames
-from samformer.detect.runtime import Runtime, choose_device
-from samformer.model import detr
+from samformer.detect.runtime import Runtime
+from samformer.engines.choosing import float_engine
 from samformer.model.spec import ModelSpec, Sampling, Thresholds
+from samformer.model.weights import plain_detr
 from samformer.progress import with_progress
 from samformer.result import Frame
 from samformer.video.reader import Size, Video
@@ -35,7 +36,7 @@ def people_in(clips: Sequence[LabelledClip], store: Path, rate: float = RATE) ->
     known = by_video(read_keyframes(store) if store.exists() else [])
     if new := [clip for clip in clips if clip.name not in known]:
         require_on_disk([Source(clip.path) for clip in new])
-        runtime = Runtime(detr.untrained(PERSON_FINDER), choose_device())
+        runtime = Runtime(plain_detr(PERSON_FINDER), float_engine())
         for clip in with_progress(new, "Finding people"):
             video = Video(clip.path)
             frames = list(tracked_frames(runtime, video.pictures(), video.size, rate))

@@ -14,6 +14,7 @@ from samformer.detect.keyframes import read_keyframe, wide_open
 from samformer.detect.shards import Shard
 from samformer.model.checkpoint import Model, save_model
 from samformer.model.samformer import SaMFormer
+from samformer.model.weights import weights_of
 from samformer.train.examples import EpochSampler, Examples, Lesson
 from samformer.train.losses import losses
 from samformer.train.optimizer import Schedule
@@ -68,12 +69,12 @@ class Training(LightningModule):
         return total
 
     def validation_step(self, lesson: Lesson) -> None:
-        prediction, spec = self.model(lesson.batch).cpu(), wide_open(self.model.spec)
-        for index, number in enumerate(lesson.numbers):
-            self.seen[number] = lesson.truths[index], read_keyframe(prediction[-1, index], spec, 0.0)
+        answers, spec = self.model(lesson.batch).answers(), wide_open(self.model.spec)
+        for number, truth, answer in zip(lesson.numbers, lesson.truths, answers, strict=True):
+            self.seen[number] = truth, read_keyframe(answer, spec, 0.0)
 
     def on_validation_epoch_end(self) -> None:
-        shard = Shard(self.device, self.global_rank, self.trainer.world_size)
+        shard = Shard(str(self.device), self.global_rank, self.trainer.world_size)
         seen, self.seen = dict(shard.gather(list(self.seen.items()))), {}
         if self.trainer.sanity_checking:
             return
@@ -82,11 +83,11 @@ class Training(LightningModule):
         if figures["score"] >= self.best_score:
             self.best_score = figures["score"]
             if self.trainer.is_global_zero:
-                save_model(Model(self.model), self.best_path)
+                save_model(Model(weights_of(self.model)), self.best_path)
 
     def on_train_end(self) -> None:
         if self.best_score < 0 and self.trainer.is_global_zero:  # Never validated, so the last is the best known.
-            save_model(Model(self.model), self.best_path)
+            save_model(Model(weights_of(self.model)), self.best_path)
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         checkpoint["best_score"] = self.best_score

@@ -11,7 +11,9 @@ from lightning.pytorch.callbacks import ModelCheckpoint
 from lightning.pytorch.loggers import CSVLogger
 
 from samformer.data.dataset import Dataset
-from samformer.detect.runtime import FrameEncoder, choose_device, has_fast_bfloat16
+from samformer.engines.devices import choose_device, has_fast_bfloat16
+from samformer.engines.modules import PerFrame
+from samformer.engines.torch_engine import TorchEngine
 from samformer.errors import SamformerError
 from samformer.model.checkpoint import SUFFIX
 from samformer.model.samformer import SaMFormer
@@ -63,7 +65,7 @@ class Material:
 def examples_of(sources: list[Scenes], model: SaMFormer, cache_folder: Path | None) -> Examples:
     if cache_folder is None:
         return Examples(sources, model.spec)
-    cache, encode = FeatureCache(cache_folder, model), FrameEncoder(model.backbone, choose_device())
+    cache, encode = FeatureCache(cache_folder, model), TorchEngine().wrap(PerFrame(model.backbone))
     for scenes in sources:
         cache.fill(scenes, encode)
     return Examples(sources, model.spec, cache)

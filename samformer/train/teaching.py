@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from samformer.boxes import enclosing
 from samformer.data.annotations import Keyframe, by_video
@@ -13,7 +12,7 @@ from samformer.data.ava_csv import read_keyframes, write_keyframes
 from samformer.data.clips import list_clips
 from samformer.data.dataset import Dataset, Source
 from samformer.detect.nearness import close_pairs
-from samformer.detect.runtime import choose_device
+from samformer.engines.choosing import float_engine
 from samformer.model.xclip import LOGIT_SCALE, OFFSETS_S, XClip
 from samformer.progress import with_progress
 from samformer.train.labelling import people_in
@@ -50,7 +49,7 @@ def read_fights(
     tracks, store = people_in(clips, Path(people), rate), Path(groups)
     taught = by_video(read_keyframes(store) if store.exists() else [])
     if new := [clip for clip in clips if clip.name not in taught]:
-        teacher = Teacher(choose_device())
+        teacher = Teacher(XClip(float_engine()))
         for clip in with_progress(new, "Finding who fights"):
             taught[clip.name] = teacher.teach(Source(clip.path), tracks[clip.name])
             write_keyframes(store, [keyframe for keyframes in taught.values() for keyframe in keyframes])
@@ -65,8 +64,8 @@ def read_fights(
 
 
 class Teacher:
-    def __init__(self, device: torch.device) -> None:
-        self.xclip = XClip(device)
+    def __init__(self, xclip: XClip) -> None:
+        self.xclip = xclip
         self.texts = self.xclip.read([*FIGHTING, *CALM])
 
     def teach(self, source: Source, keyframes: Sequence[Keyframe]) -> list[Keyframe]:

@@ -6,6 +6,7 @@ import pytest
 from samformer.errors import SamformerError
 from samformer.model.checkpoint import Model, save_model
 from samformer.model.samformer import SaMFormer
+from samformer.model.weights import weights_of
 from tests.commands import finish, invoke, start
 from tests.small import small_spec, stirred
 from tests.videos import write_clock
@@ -13,12 +14,12 @@ from tests.videos import write_clock
 
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
-    """One that sees people everywhere."""
+    """The options for one that sees people everywhere."""
     path = tmp_path_factory.mktemp("model") / "small.safetensors"
     model = stirred(SaMFormer(small_spec()))
     model.person_score.bias.data[1] += 8
-    save_model(Model(model), path)
-    return path
+    save_model(Model(weights_of(model)), path)
+    return "--model", path, "--precision", "float32"
 
 
 @pytest.fixture
@@ -38,7 +39,7 @@ def names(folder):
 
 
 def test_each_video_of_a_folder_gets_a_result_with_two_keyframes_a_second(model, videos, tmp_path):
-    run = invoke("detect", videos, "-o", tmp_path / "out", "--model", model)
+    run = invoke("detect", videos, "-o", tmp_path / "out", *model)
 
     results = saved(tmp_path / "out")
     assert run.exit_code == 0
@@ -53,17 +54,20 @@ def test_file_that_is_no_video_gets_one_line_and_the_rest_go_on(model, videos, t
     if content is not None:
         (tmp_path / "bad.mp4").write_text(content)
 
-    run = invoke("detect", tmp_path / "bad.mp4", videos / "a.mp4", "-o", tmp_path / "out", "--model", model)
+    run = invoke("detect", tmp_path / "bad.mp4", videos / "a.mp4", "-o", tmp_path / "out", *model)
 
     (line,) = run.stderr.splitlines()
     assert "bad.mp4" in line and cause in line
     assert (run.exit_code, list(saved(tmp_path / "out"))) == (1, ["a.json"])
 
 
-@pytest.mark.parametrize("option", [("--fps", "0"), ("--device", "abacus"), ("--format", "pdf"), ("--model", "nosuch")])
+@pytest.mark.parametrize(
+    "option",
+    [("--fps", "0"), ("--device", "abacus"), ("--format", "pdf"), ("--model", "nosuch"), ("--precision", "half")],
+)
 def test_bad_option_is_named(model, videos, tmp_path, option):
     with pytest.raises(SamformerError, match=option[1]):
-        invoke("detect", videos, "-o", tmp_path / "out", "--model", model, *option)
+        invoke("detect", videos, "-o", tmp_path / "out", *model, *option)
 
 
 @pytest.mark.parametrize(
@@ -71,7 +75,7 @@ def test_bad_option_is_named(model, videos, tmp_path, option):
     [([], {"a.json", "a.html"}), (["--format", "json"], {"a.json"})],
 )
 def test_formats_choose_what_joins_the_json(model, videos, tmp_path, options, expected):
-    run = invoke("detect", videos / "a.mp4", "-o", tmp_path / "out", "--model", model, *options)
+    run = invoke("detect", videos / "a.mp4", "-o", tmp_path / "out", *model, *options)
 
     assert (run.exit_code, names(tmp_path / "out")) == (0, expected)
 
@@ -83,13 +87,13 @@ def test_second_run_into_the_videos_folder_finds_no_new_videos_and_replaces_its_
     expected |= {stem + suffix for stem in ("index", "b") for suffix in (".json", ".html", ".annotated.mp4")}
 
     for _ in range(2):
-        run = invoke("detect", tmp_path, "-o", tmp_path, "--model", model, "--format", "html,video")
+        run = invoke("detect", tmp_path, "-o", tmp_path, *model, "--format", "html,video")
         assert (run.exit_code, names(tmp_path)) == (0, expected)
     assert 'href="index.html"' in (tmp_path / "index.2.html").read_text().replace("./", "")
 
 
 def test_an_output_that_is_named_as_an_input_is_kept(model, videos):
-    command = "detect", videos / "a.mp4", "-o", videos, "--model", model, "--format", "video"
+    command = "detect", videos / "a.mp4", "-o", videos, *model, "--format", "video"
     invoke(*command)
     before = (videos / "a.annotated.mp4").stat()
 
@@ -102,7 +106,7 @@ def test_an_output_that_is_named_as_an_input_is_kept(model, videos):
 def test_output_that_fails_loses_neither_the_json_nor_the_others(model, tmp_path):
     video = write_clock(tmp_path / "two\nlines.mp4", 0.2)
 
-    run = invoke("detect", video, "-o", tmp_path / "out", "--model", model, "--format", "ava,vtt")
+    run = invoke("detect", video, "-o", tmp_path / "out", *model, "--format", "ava,vtt")
 
     (line,) = run.stderr.splitlines()
     assert ".ava.csv was not written" in line
@@ -111,7 +115,7 @@ def test_output_that_fails_loses_neither_the_json_nor_the_others(model, tmp_path
 
 def test_two_processes_write_what_one_does_and_report_each_others_failures(model, videos, tmp_path):
     shutil.copy(videos / "notes.txt", videos / "bad.mp4")
-    command = "detect", videos, "--model", model, "--device", "cpu"
+    command = "detect", videos, *model, "--device", "cpu"
 
     _, output = finish(*(start(*command, "--devices", n, "-o", tmp_path / str(n)) for n in (1, 2)), status=1)
 

@@ -3,9 +3,9 @@ import shutil
 import pytest
 
 from samformer import Detector, SamformerError
-from samformer.model import detr
 from samformer.model.checkpoint import Model, save_model
 from samformer.model.spec import ModelSpec, Sampling
+from samformer.model.weights import plain_detr
 from tests.commands import invoke
 from tests.videos import write_clock
 
@@ -20,7 +20,7 @@ def test_a_model_that_never_saw_an_interaction_learns_two_from_three_clips_each(
         for name in names:
             shutil.copy(footage / f"{name}.avi", folder / label)
     write_clock(folder / "alpha/empty.mp4", 0.4)
-    save_model(Model(detr.untrained(ModelSpec({1: "old"}, sampling=Sampling(256 * 320, 1)))), tmp_path / "plain")
+    save_model(Model(plain_detr(ModelSpec({1: "old"}, sampling=Sampling(256 * 320, 1)))), tmp_path / "plain")
 
     run = invoke("learn", folder, "-o", tmp_path / "mine", "--model", tmp_path / "plain", "--keep")
 

@@ -8,6 +8,7 @@ from samformer.model import detr
 from samformer.model.checkpoint import load_model
 from samformer.model.samformer import SaMFormer
 from samformer.model.spec import ModelSpec
+from samformer.model.weights import network_of
 from tests.commands import invoke
 
 
@@ -41,7 +42,7 @@ def test_default_recipe_trains_on_cached_features_and_keeps_its_folder(shared_da
 
     invoke(*command)
 
-    model = load_model(tmp_path / "best.safetensors").network
+    model = network_of(load_model(tmp_path / "best.safetensors").network)
     changed = [name for name, start in detr.base_state(model).items() if not start.equal(model.state_dict()[name])]
     assert not changed and model.neck.temporal.weight.any()
     assert len(list((tmp_path / "cache").iterdir())) == 5

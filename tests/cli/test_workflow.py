@@ -15,6 +15,7 @@ from samformer.detect.runtime import Runtime
 from samformer.errors import VideoError
 from samformer.files import shipped
 from samformer.model.checkpoint import Model, load_model, save_model
+from samformer.model.weights import network_of, weights_of
 from samformer.train.clip_dataset import read_clips
 from tests.commands import SMALL_MODEL, finish, invoke, start
 from tests.small import stirred
@@ -82,12 +83,12 @@ def test_killed_run_ends_with_the_weights_of_an_unbroken_one(settings, tmp_path)
 @pytest.fixture(scope="module")
 def talkative(run):
     """A few steps teach no model to find anybody, so this one is made to report all that its queries hold."""
-    model = stirred(load_model(run / "best.safetensors").network)
+    model = stirred(network_of(load_model(run / "best.safetensors").network))
     model.person_score.bias.data[1] += 8
     model.person_queries.weight.data *= 10
     model.person_box.layers[-1].weight.data *= 5
     model.spec = replace(model.spec, thresholds=replace(model.spec.thresholds, member=0.1))
-    save_model(Model(model), run / "talkative.safetensors")
+    save_model(Model(weights_of(model)), run / "talkative.safetensors")
     return f"checkpoint={run / 'talkative.safetensors'}"
 
 
@@ -114,7 +115,7 @@ def test_predict_keeps_finished_videos_and_goes_on(settings, talkative, tmp_path
     assert not (tmp_path / "test/detections.csv").exists()
 
     seen, run = [], Runtime.run
-    monkeypatch.setattr(Runtime, "run", lambda self, windows, shown: seen.extend(windows) or run(self, windows, shown))
+    monkeypatch.setattr(Runtime, "run", lambda self, shots: seen.extend(shots) or run(self, seen))
     shutil.copy(f"{original}/videos/val1.avi", root / "videos")
     invoke(*command, "plain=true")
 

@@ -10,6 +10,7 @@ from samformer.detect.pipeline import Watched
 from samformer.model.checkpoint import Model
 from samformer.model.classifier import Classifier
 from samformer.model.samformer import SaMFormer
+from samformer.model.weights import weights_of
 from samformer.result import Frame, Group, Person
 from tests.small import small_spec
 
@@ -36,7 +37,7 @@ class Eyes:
 @pytest.fixture(scope="module")
 def model():
     network = SaMFormer(replace(small_spec(), labels={1: "hug", 2: "kick"}))
-    return Model(network, check=classifier(hug=HUG, kick=KICK))
+    return Model(weights_of(network), check=classifier(hug=HUG, kick=KICK))
 
 
 def video(hug=0.0, group=0.0):

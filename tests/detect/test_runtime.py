@@ -1,45 +1,33 @@
 import numpy as np
 import pytest
-import torch
 
 from samformer.detect.pipeline import tracked_frames
-from samformer.detect.runtime import FrameEncoder, Runtime, choose_device
-from samformer.errors import SamformerError
+from samformer.detect.runtime import Runtime
+from samformer.engines.choosing import float_engine
 from samformer.model.samformer import SaMFormer
+from samformer.model.weights import weights_of
 from samformer.video.reader import Video
-from tests.small import random_clip, small_spec, stirred
+from tests.small import small_spec
 from tests.videos import clock, write_clock, write_video
 
-CPU = torch.device("cpu")
+
+def small_runtime(**architecture):
+    return Runtime(weights_of(SaMFormer(small_spec(**architecture))), float_engine("cpu"))
 
 
 @pytest.mark.parametrize("batch_size", [1, 4])
 def test_each_frame_is_encoded_once_although_three_clips_show_it(tmp_path, batch_size):
-    runtime, counts = Runtime(SaMFormer(small_spec(backbone="slowfast")), CPU), []
-    encode, runtime.batch_size = runtime.encode, batch_size
+    runtime, counts = small_runtime(backbone="slowfast"), []
+    encode, runtime.engine.batch_size = runtime.encode, batch_size
     runtime.encode = lambda pixels: counts.append(len(pixels)) or encode(pixels)
     video = Video(write_clock(tmp_path / "v.mp4", 5, 10))
-    assert [frame.time_s for frame in tracked_frames(runtime, video.pictures(), video.size, 2)] == list(
-        np.arange(10) / 2
-    )
+    frames = tracked_frames(runtime, video.pictures(), video.size, 2)
+    assert [frame.time_s for frame in frames] == list(np.arange(10) / 2)
     assert sum(counts) == 11  # The ten keyframes, and the last picture for the time after the end.
 
 
 def test_keyframes_have_their_pictures_own_times_and_a_held_picture_is_seen_once(tmp_path):
     times = [0, 0.3, 0.45, 2.2, 2.4, 2.6]
     video = Video(write_video(tmp_path / "v.mkv", map(clock, times), times=times))
-    frames = tracked_frames(Runtime(SaMFormer(small_spec()), CPU), video.pictures(), video.size, 2)
+    frames = tracked_frames(small_runtime(), video.pictures(), video.size, 2)
     assert [frame.time_s for frame in frames] == [0, 0.45, 2.4]
-
-
-@torch.no_grad()
-def test_folded_encoder_gives_the_backbones_features():
-    model = stirred(SaMFormer(small_spec()))
-    pixels = random_clip(model.spec, (96, 64)).slow
-    expected = model.backbone.per_frame(pixels)
-    assert (FrameEncoder(model.backbone, CPU)(pixels) - expected).norm() < 0.02 * expected.norm()
-
-
-def test_an_unknown_device_is_a_plain_error():
-    with pytest.raises(SamformerError, match="'gpu'"):
-        choose_device("gpu")

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from samformer.model.merging import Merging, SemanticMerging, assign
+from samformer.model.merging import Merging, SemanticMerging
 from samformer.model.spec import Architecture
 
 
@@ -17,18 +17,3 @@ def test_each_form_scores_a_person_and_a_group_by_their_own_states_alone(form):
 def test_blend_weighs_meaning_by_alpha_and_the_share_inside_by_the_rest(alpha, expected):
     person, group = torch.tensor([[0, 0, 2, 2.0]]), torch.tensor([[1, 1, 9, 9.0]])
     assert Merging(Architecture(alpha=alpha)).blend(torch.zeros(1, 1), person, group).item() == pytest.approx(expected)
-
-
-@pytest.mark.parametrize(
-    ("similarity", "scores", "expected"),
-    [
-        ([[0.9, 0.1], [0.8, 0.2], [0.1, 0.9], [0.6, 0.9]], [0.9, 0.9], {0: [0, 1], 1: [2, 3]}),
-        ([[0.9], [0.4]], [0.9], {}),  # A group of one.
-        ([[0.95, 0.96], [0.96, 0.95]], [0.9, 0.4], {0: [0, 1]}),  # One pair, found twice.
-        ([[0.9, 0.1], [0.9, 0.9], [0.1, 0.9]], [0.9, 0.4], {0: [0, 1, 2]}),  # Two pairs that share someone.
-        ([[0.9, 0.1], [0.9, 0.9], [0.1, 0.9]], [0.9, 0.05], {0: [0, 1]}),
-        ([[], []], [], {}),
-    ],
-)
-def test_each_person_joins_at_most_one_group(similarity, scores, expected):
-    assert assign(torch.tensor(similarity), torch.tensor(scores), 0.5) == expected

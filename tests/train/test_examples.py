@@ -1,6 +1,7 @@
 import torch
 
-from samformer.detect.runtime import FrameEncoder
+from samformer.engines.modules import PerFrame
+from samformer.engines.torch_engine import TorchEngine
 from samformer.model.samformer import SaMFormer
 from samformer.train.examples import Examples, FeatureCache
 from tests.small import Lineups, small_spec, stirred
@@ -8,7 +9,7 @@ from tests.small import Lineups, small_spec, stirred
 
 def cached(scenes, model, folder):
     cache = FeatureCache(folder, model)
-    cache.fill(scenes, FrameEncoder(model.backbone, torch.device("cpu")))
+    cache.fill(scenes, TorchEngine("cpu").wrap(PerFrame(model.backbone)))
     return Examples([scenes], model.spec, cache)
 
 

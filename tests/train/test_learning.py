@@ -6,6 +6,7 @@ from samformer.detect.keyframes import read_keyframe
 from samformer.model.checkpoint import load_model
 from samformer.model.samformer import SaMFormer
 from samformer.model.spec import Sampling
+from samformer.model.weights import network_of
 from samformer.train.examples import Examples
 from samformer.train.module import Feed
 from samformer.train.optimizer import Schedule
@@ -29,13 +30,13 @@ def right_of_100_after_training(seed, folder):
     feed = Feed(Examples([Lineups(STEPS * BATCH, seed=1)], spec), Examples([], spec), BATCH)
     options = {"max_epochs": 1, "accelerator": "cpu", "gradient_clip_val": 5, "enable_progress_bar": False}
 
-    model = load_model(fit(SaMFormer(spec), feed, Schedule(new=1.5e-3), folder, options)).network
+    model = network_of(load_model(fit(SaMFormer(spec), feed, Schedule(new=1.5e-3), folder, options)).network)
 
     unseen = Examples([Lineups(100, seed=2)], spec)
     lesson = unseen.collate([unseen[number] for number in range(100)])
     with torch.no_grad():
-        prediction = model(lesson.batch)
-    frames = [read_keyframe(prediction[-1, number], spec, 0.0) for number in range(100)]
+        answers = model(lesson.batch).answers()
+    frames = [read_keyframe(answer, spec, 0.0) for answer in answers]
     return sum(is_grouped_right(frame, truth) for frame, (truth,) in zip(frames, lesson.truths, strict=True))
 
 
