@@ -9,6 +9,7 @@ from samformer.cli.convert import convert_command
 from samformer.cli.data import app as data_app
 from samformer.cli.detect import detect_command
 from samformer.cli.eval import eval_command
+from samformer.cli.export import export_command
 from samformer.cli.learn import learn_command
 from samformer.cli.predict import predict_command
 from samformer.cli.train import train_command
@@ -17,6 +18,7 @@ from samformer.errors import SamformerError
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command("detect")(detect_command)
 app.command("convert")(convert_command)
+app.command("export")(export_command)
 app.command("learn")(learn_command)
 app.command("train")(train_command)
 app.command("predict")(predict_command)

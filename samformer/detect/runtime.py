@@ -28,15 +28,15 @@ class Runtime:
     def run(self, shots: Iterable[Shot]) -> Iterator[Glance]:
         """For throughput: making the shots, the ResNet, the rest of the network and the caller work side by side."""
         alike = (list(same) for some in batches(shots, self.engine.batch_size) for _, same in groupby(some, _size))
-        for glances in ahead(map(self._answered, ahead(self._encoded(ahead(alike))))):
+        for glances in ahead(map(self.answered, ahead(self.encoded(ahead(alike))))):
             yield from glances
 
     def run_promptly(self, shots: Iterable[Shot]) -> Iterator[Glance]:
         """For live video: a shot is taken only when the one before it is answered."""
-        for encoded in self._encoded([shot] for shot in shots):
-            yield from self._answered(encoded)
+        for encoded in self.encoded([shot] for shot in shots):
+            yield from self.answered(encoded)
 
-    def _encoded(self, chunks: Iterable[list[Shot]]) -> Iterator[Encoded]:
+    def encoded(self, chunks: Iterable[list[Shot]]) -> Iterator[Encoded]:
         """With each shot's inputs to the network. A picture goes through the ResNet once."""
         known: WeakKeyDictionary[Scaled, Any] = WeakKeyDictionary()
         for shots in chunks:
@@ -44,7 +44,7 @@ class Runtime:
             known.update(zip(new, (found for (found,) in self.encode([[p.pixels] for p in new])), strict=True))
             yield shots, [_inputs(shot, [known[picture] for picture in shot.slow]) for shot in shots]
 
-    def _answered(self, encoded: Encoded) -> list[Glance]:
+    def answered(self, encoded: Encoded) -> list[Glance]:
         shots, inputs = encoded
         return [(shot, Answer(*outputs)) for shot, outputs in zip(shots, self.answer(inputs), strict=True)]
 

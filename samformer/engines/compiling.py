@@ -5,6 +5,8 @@ Weights have 7 bits, because the 8-bit products of AVX2 would overflow.
 
 import pickle
 import sys
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,18 +28,24 @@ WEIGHT_LEVELS = 64
 LEAST_WEIGHTS = 100_000
 """Smaller matrices stay in float32. They cost little, and place the boxes and aim the attention."""
 
+Feed = dict[str, np.ndarray]
+
 
 def compile_part(part: Part, path: Path) -> None:
     module = module_of(part)
     if part.name == "resnet":
         _round_weights(module)
+    model, feeds = export_part(part, module), ({"pixels": picture[None]} for picture in _pictures())
+    # A text is read once, so only its accuracy counts.
+    ways = {"resnet": partial(quantise_convolutions, feeds=feeds), "xclip-text": Path.replace}
+    compile_model(model, path, ways.get(part.name, quantise_matrices))
+
+
+def compile_model(model: onnx.ModelProto, path: Path, quantise: Callable[[Path, Path], object]) -> None:
     with TemporaryDirectory(dir=path.parent) as folder:
         simple, small = Path(folder, "float.onnx"), Path(folder, "int8.onnx")
-        _simplify(export_part(part, module), simple)
-        if part.name == "xclip-text":  # It runs once a text, so only its accuracy counts.
-            small = simple
-        else:
-            (_quantise_convolutions if part.name == "resnet" else _quantise_matrices)(simple, small)
+        _simplify(model, simple)
+        quantise(simple, small)
         small.replace(path)
 
 
@@ -49,7 +57,7 @@ def _simplify(model: onnx.ModelProto, path: Path) -> None:
     ort.InferenceSession(model.SerializeToString(), options, providers=["CPUExecutionProvider"])
 
 
-def _quantise_matrices(source: Path, target: Path) -> None:
+def quantise_matrices(source: Path, target: Path) -> None:
     """The inputs' ranges are taken anew at each call, so there is nothing to calibrate."""
     graph = onnx.load(source).graph
     large = {tensor.name for tensor in graph.initializer if np.prod(tensor.dims) >= LEAST_WEIGHTS}
@@ -58,13 +66,13 @@ def _quantise_matrices(source: Path, target: Path) -> None:
     quantize_dynamic(source, target, ["MatMul"], per_channel=True, reduce_range=True, nodes_to_exclude=small)
 
 
-def _quantise_convolutions(source: Path, target: Path) -> None:
+def quantise_convolutions(source: Path, target: Path, feeds: Iterator[Feed]) -> None:
     """All but the first, which in int8 would double the error and gain no time."""
     stem = next(node.name for node in onnx.load(source).graph.node if node.op_type == "Conv")
     quantize_static(
         source,
         target,
-        _Calibration(),
+        _Calibration(feeds),
         op_types_to_quantize=["Conv", "Add", "Relu"],
         nodes_to_exclude=[stem],
         per_channel=True,
@@ -94,10 +102,10 @@ def _round_weights(resnet: nn.Module) -> None:
 
 
 class _Calibration(CalibrationDataReader):
-    def __init__(self) -> None:
-        self.feeds = ({"pixels": picture[None]} for picture in _pictures())
+    def __init__(self, feeds: Iterator[Feed]) -> None:
+        self.feeds = feeds
 
-    def get_next(self) -> dict[str, np.ndarray] | None:
+    def get_next(self) -> Feed | None:
         return next(self.feeds, None)
 
 

@@ -65,6 +65,9 @@ def export_part(part: Part, module: nn.Module) -> onnx.ModelProto:
 
 
 def to_onnx(module: nn.Module, inputs: Inputs, outputs: Sequence[str]) -> onnx.ModelProto:
+    for conv in module.modules():
+        if isinstance(conv, nn.Conv3d) and conv.bias is None:  # torch would export one of the wrong shape.
+            conv.bias = nn.Parameter(torch.zeros(conv.out_channels))
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with torch.no_grad(), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # They are about torch's own internals.
@@ -79,7 +82,7 @@ def to_onnx(module: nn.Module, inputs: Inputs, outputs: Sequence[str]) -> onnx.M
         )
     model = program.model_proto
     for node in model.graph.node:
-        del node.metadata_props[:]  # Stack traces, with this machine's paths.
+        del node.metadata_props[:]  # Stack traces, with local paths.
     return model
 
 

@@ -38,8 +38,6 @@ class PerClip(nn.Module):
         self.network = network.eval()
         fold_norms(network.backbone)
         fold_adapters(network)
-        # torch exports a missing bias of a 3D convolution with the wrong shape.
-        network.neck.temporal.bias = nn.Parameter(torch.zeros(network.neck.temporal.out_channels))
 
     def forward(self, slow: Tensor, sizes: Tensor, fast: Tensor | None = None) -> Answer[Tensor]:
         fast = slow[:, :0] if fast is None else fast.permute(0, 1, 4, 2, 3)

@@ -39,7 +39,10 @@ class Batch:
         return Batch(slow, fast, torch.tensor([clip.size for clip in clips]))
 
     def to(self, device: torch.device) -> "Batch":
-        return Batch(self.slow.to(device), self.fast.to(device), self.sizes.to(device))
+        return Batch(*(x.to(device, non_blocking=x.is_pinned()) for x in (self.slow, self.fast, self.sizes)))
+
+    def pin_memory(self) -> "Batch":
+        return Batch(self.slow.pin_memory(), self.fast.pin_memory(), self.sizes.pin_memory())
 
 
 def stack_pixels(pictures: Iterable[Picture], size: Size) -> Tensor:

@@ -1,7 +1,7 @@
 """Scenes as training examples: from their pixels, or from features cached on disk."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
@@ -42,6 +42,9 @@ class Lesson:
 
     def to(self, device: torch.device) -> "Lesson":
         return Lesson(self.numbers, self.batch.to(device), [t.to(device) for t in self.targets], self.truths)
+
+    def pin_memory(self) -> "Lesson":
+        return replace(self, batch=self.batch.pin_memory())
 
 
 class FeatureCache:

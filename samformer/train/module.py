@@ -108,5 +108,6 @@ class Training(LightningModule):
             sampler=sampler,
             num_workers=self.feed.workers,
             collate_fn=examples.collate,
+            pin_memory=self.device.type == "cuda",
             generator=torch.Generator(),  # The loader would otherwise draw from the generator that dropout uses.
         )

@@ -33,11 +33,13 @@ class _Shown(NamedTuple):
     pixels: np.ndarray
 
 
-def write_video(path: Path, pictures: Iterable[np.ndarray], size: Size, rate: int) -> None:
+def write_video(
+    path: Path, pictures: Iterable[np.ndarray], size: Size, rate: int, options: dict[str, str] = FOR_TESTING
+) -> None:
     """(height, width, 3) RGB bytes as H.264, at a steady rate."""
     shown = (_Shown(index / rate, (index + 1) / rate, pixels) for index, pixels in enumerate(pictures))
     with _mp4(path) as container:
-        for packet in _picture_packets(_picture_stream(container, size, Fraction(rate), FOR_TESTING), shown):
+        for packet in _picture_packets(_picture_stream(container, size, Fraction(rate), options), shown):
             container.mux(packet)
 
 

@@ -5,7 +5,7 @@ import torch
 from pytorchvideo.models.hub import slow_r50, slowfast_r50
 
 from samformer.errors import ModelError
-from samformer.model.backbone import _normalised
+from samformer.model.backbone import normalised
 from samformer.model.kinetics import load_kinetics
 from samformer.model.samformer import SaMFormer
 from samformer.model.spec import Sampling
@@ -26,7 +26,7 @@ def test_backbone_gives_the_features_of_pytorchvideos_model(tmp_path, backbone, 
 
     load_kinetics(ours, tmp_path / "weights.pyth")
 
-    x = _normalised(slow) if backbone == "slowonly" else [_normalised(slow), _normalised(fast)]
+    x = normalised(slow) if backbone == "slowonly" else [normalised(slow), normalised(fast)]
     for block in theirs.blocks[:5]:
         x = block(x)
     expected = (x if backbone == "slowonly" else x[0]).permute(0, 2, 3, 4, 1)

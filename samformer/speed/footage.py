@@ -1,0 +1,25 @@
+"""Videos of a set size and length, made from any other."""
+
+from collections.abc import Iterator
+from itertools import count, islice
+from pathlib import Path
+
+import numpy as np
+
+from samformer.video.reader import Size, Video
+from samformer.video.windows import windows
+from samformer.video.writer import FOR_WATCHING, write_video
+
+RATE = 30
+
+
+def looped(source: Path, path: Path, size: Size, length_s: float) -> Path:
+    """H.264 at 30 frames a second."""
+
+    def pictures() -> Iterator[np.ndarray]:
+        while True:
+            for window in windows(Video(source).pictures(), (index / RATE for index in count()), [0]):
+                yield window.pictures[0].pixels(size)
+
+    write_video(path, islice(pictures(), round(length_s * RATE)), size, RATE, FOR_WATCHING)
+    return path
