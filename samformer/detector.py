@@ -1,21 +1,29 @@
-"""The public entry: loads a model and runs it on videos."""
+"""The public entry: loads a model and runs it on videos and streams."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from threading import Event as Flag
+
+import numpy as np
 
 from samformer.detect.concluding import Concluder
 from samformer.detect.finding import searches_for
+from samformer.detect.following import Follower
 from samformer.detect.pipeline import FPS, watch
 from samformer.detect.runtime import Runtime
 from samformer.detect.viewing import Viewer
 from samformer.engines.choosing import choose_engine
-from samformer.errors import SamformerError
+from samformer.errors import SamformerError, VideoError
 from samformer.model.checkpoint import load_model
-from samformer.model.xclip import VIDEO, XClip
-from samformer.result import ModelInfo, Result, VideoInfo
+from samformer.model.xclip import OFFSETS_S, SIDE, VIDEO, XClip
+from samformer.result import Event, ModelInfo, Result, VideoInfo
+from samformer.video.addresses import address_of
 from samformer.video.reader import Video
+from samformer.video.stream import Stream
+
+RECONNECT_S = 30.0
 
 Progress = Callable[[float, float | None], None]
 """Called with how far the work is, in seconds of the video, and the video's length if the file states it."""
@@ -56,6 +64,8 @@ class Detector:
 
     def detect(self, path: str | Path, progress: Progress | None = None) -> Result:
         """Raises `SamformerError` if the file cannot be read as a video."""
+        if (address := address_of(path)).kind != "file":
+            raise VideoError(f"{address.name}: is a stream, not a file. Use Detector.stream().")
         video, first = Video(path), self._first_share
 
         def report(done_s: float) -> None:
@@ -69,3 +79,20 @@ class Detector:
         )
         report(all_s)
         return Result(VideoInfo(str(path), *video.size, round(all_s, 3)), self.model, frames, found)
+
+    def stream(
+        self, source: str | Path | int, *, reconnect_s: float = RECONNECT_S, stop: Flag | None = None
+    ) -> Iterator[Event]:
+        """Keyframes and finished interactions as they come, and word of drops and of the connection.
+
+        `source` is a URL, a camera or its number, "-" for standard input, or a file. A lost connection is
+        tried again for `reconnect_s`. Once `stop` is set, the open interactions are concluded and the events end.
+        Raises `SamformerError` if the source cannot be opened, or is lost for good.
+        """
+        if not reconnect_s >= 0:
+            raise SamformerError(f"The time to reconnect is {reconnect_s}, but must be 0 or more seconds.")
+        stream = Stream(address_of(source), reconnect_s, (stop or Flag()).is_set)
+        if self._concluder.looks:
+            # Loading X-CLIP at its first look would cost keyframes.
+            self._xclip.embed([np.zeros((len(OFFSETS_S), SIDE, SIDE, 3), np.uint8)])
+        return Follower(stream, self._runtime, self._concluder, self._xclip, self.fps).events(self.model)

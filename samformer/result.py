@@ -1,4 +1,4 @@
-"""What a model found in one video. `docs/formats.md` describes the JSON."""
+"""What a model found in one video or stream. `docs/formats.md` and `docs/live.md` describe the JSON."""
 
 import json
 from dataclasses import asdict, dataclass, field
@@ -11,6 +11,7 @@ from samformer.errors import SamformerError
 from samformer.files import whole_file
 
 FORMAT = 1
+LINE_FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -94,3 +95,36 @@ class Result:
         if result.format > FORMAT:
             raise SamformerError(f"{path}: has format {result.format}, from a newer samformer. Upgrade to read it.")
         return result
+
+
+@dataclass(frozen=True)
+class Connected:
+    """A stream has opened, or come back. The boxes that follow are in a picture of this size."""
+
+    time_s: float
+    source: str
+    width: int
+    height: int
+    model: ModelInfo
+
+
+@dataclass(frozen=True)
+class Disconnected:
+    time_s: float
+    cause: str
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """Keyframes that were left out to keep up with a stream."""
+
+    start_s: float
+    end_s: float
+    keyframes: int
+
+
+Event = Connected | Frame | Interaction | Dropped | Disconnected
+
+
+def json_line(event: Event) -> str:
+    return json.dumps({"format": LINE_FORMAT, "type": type(event).__name__.lower(), **asdict(event)}, allow_nan=False)

@@ -1,5 +1,6 @@
 """`samformer detect`."""
 
+import sys
 from collections.abc import Callable
 from itertools import chain
 from pathlib import Path
@@ -9,7 +10,7 @@ import typer
 from typer import Option
 
 from samformer.cli.convert import FORMATS
-from samformer.errors import VideoError
+from samformer.errors import SamformerError, VideoError
 
 if TYPE_CHECKING:
     from samformer.detect.batches import Job
@@ -19,13 +20,17 @@ if TYPE_CHECKING:
     from samformer.result import Result
 
 RESULTS = Path("results")
+FOR_FILES = {"output": "--output", "formats": "--format", "devices": "--devices", "nodes": "--nodes"}
 
 Done = tuple["Job", dict[str, Path]]
 """A job whose result is saved, and its other files by format."""
 
 
 def detect_command(
-    inputs: Annotated[list[Path], typer.Argument(help="Videos, or folders of them.", readable=False)],
+    context: typer.Context,
+    inputs: Annotated[
+        list[str], typer.Argument(help="Videos, or folders of them. Or one stream: a URL, camera:0, or - for a pipe.")
+    ],
     output: Annotated[Path, Option("--output", "-o", file_okay=False, help="Folder for results.")] = RESULTS,
     formats: Annotated[str, Option("--format", help=f"{FORMATS} The JSON is always written.")] = "json,html",
     model: Annotated[str, Option(help="A shipped model's name, or a checkpoint's path.")] = "default",
@@ -37,8 +42,51 @@ def detect_command(
     compile: Annotated[bool, Option("--compile", help="Use torch.compile: for hours of video on a GPU.")] = False,
     devices: Annotated[int, Option(min=1, help="Share the videos among this many devices on each machine.")] = 1,
     nodes: Annotated[int, Option(min=1, help="Machines, under SLURM or torchrun.")] = 1,
+    reconnect: Annotated[float, Option(min=0, help="Seconds to keep trying when a stream is lost.")] = 30.0,
 ) -> None:
-    """Find the people, actions, groups and interactions in videos."""
+    """Find the people, actions, groups and interactions in videos, or print a stream's as JSON Lines."""
+
+    def load(device: str) -> "Detector":
+        from samformer.detector import Detector
+
+        return Detector(model, fps=fps, device=device, find=find or (), pure=pure, precision=precision, compile=compile)
+
+    if _is_stream(inputs, context):
+        from samformer.cli.live import print_events
+
+        detector = load(device)
+        print_events(lambda stop: detector.stream(inputs[0], reconnect_s=reconnect, stop=stop))
+    else:
+        _detect_files(list(map(Path, inputs)), output, formats, load, device, devices, nodes)
+
+
+def _is_stream(inputs: list[str], context: typer.Context) -> bool:
+    """Refuses the options that would be ignored. No message repeats an input, which may be part of a password."""
+    from samformer.video.addresses import address_of
+
+    given = {name for name in context.params if getattr(context.get_parameter_source(name), "name", "") != "DEFAULT"}
+    if all(address_of(text).kind == "file" for text in inputs):
+        if "reconnect" in given:
+            raise SamformerError("--reconnect is for a stream, but the inputs are files.")
+        return False
+    if len(inputs) > 1:
+        raise SamformerError("A stream must be the only input. If its URL has spaces, put it in quotes.")
+    if idle := [option for name, option in FOR_FILES.items() if name in given]:
+        raise SamformerError(f"{idle[0]} is for files. One process reads a stream, and prints JSON Lines.")
+    if inputs == ["-"] and sys.stdin.isatty():
+        raise SamformerError("Standard input is a terminal. Pipe a video into it.")
+    return True
+
+
+def _detect_files(
+    inputs: list[Path],
+    output: Path,
+    formats: str,
+    load: Callable[[str], "Detector"],
+    device: str,
+    devices: int,
+    nodes: int,
+) -> None:
     from samformer.detect.batches import plan, videos_of
     from samformer.outputs.delivery import Delivery
     from samformer.outputs.formats import choose_formats
@@ -50,12 +98,6 @@ def detect_command(
     jobs = plan(chain(*videos.values()), output)
     targets = {job: Target(output, job.output.stem, owner_of(job.video)) for job in jobs}
     delivery = Delivery(chosen, targets.values(), kept=[path for job in jobs for path in (job.video, job.output)])
-
-    def load(device: str) -> "Detector":
-        from samformer.detector import Detector
-
-        return Detector(model, fps=fps, device=device, find=find or (), pure=pure, precision=precision, compile=compile)
-
     if devices * nodes == 1:
         done = _run_all(targets, lambda: load(device), delivery)
     else:

@@ -19,11 +19,11 @@ UNCHECKED_SHARE = 0.1
 
 
 class Checking:
-    """The check of one video. Its `spots` must be viewed, and their embeddings given to `verdicts`."""
+    """The check of a video's `runs`, or all. Its `spots` must be viewed, and their embeddings given to `verdicts`."""
 
-    def __init__(self, linker: Linker, frames: Sequence[Frame]) -> None:
+    def __init__(self, linker: Linker, frames: Sequence[Frame], runs: Sequence[Run] | None = None) -> None:
         self.linker, self.frames = linker, frames
-        self.runs = [run for run in linker.runs(frames) if run.score >= LEAST_SCORE]
+        self.runs = [run for run in (linker.runs(frames) if runs is None else runs) if run.score >= LEAST_SCORE]
         self.spots = [Spot(frames[run.peak.index].time_s, run.peak.group.box) for run in self.runs]
         self.evidence = np.reshape([run.evidence for run in self.runs], (-1, len(linker.labels)))
 

@@ -8,7 +8,7 @@ import numpy as np
 from samformer.detect.checking import Checking
 from samformer.detect.joining import joined
 from samformer.detect.linking import Linker
-from samformer.detect.pipeline import Watched
+from samformer.detect.pipeline import Watched, with_groups_from
 from samformer.detect.scanning import Subject, marked, subjects_in
 from samformer.detect.viewing import Viewer
 from samformer.model.checkpoint import Model
@@ -30,6 +30,7 @@ class Concluder:
         self.linker = Linker(shared, spec.thresholds.interaction, step_s, LEAST_LENGTH_S, spec.mutual_labels)
         self.check = model.check if shared else None
         self.scans = bool(model.learned or searches)
+        self.looks = bool(self.check or self.scans)
 
     def conclude(
         self, seen: Watched, viewer: Viewer, progress: Callable[[float], None] | None = None
@@ -37,9 +38,9 @@ class Concluder:
         """The frames, with the groups that are sure or confirmed, and the interactions."""
         model, frames, duration_s = self.model, seen.frames, seen.duration_s
         least = model.network.spec.thresholds.group
-        sure = seen.with_groups_from(least).frames
+        sure = [self.sure(frame) for frame in frames]
         checking = Checking(self.linker, frames) if self.check else None
-        subjects = subjects_in(sure, bool(model.learned and model.learned.solo_labels)) if self.scans else []
+        subjects = self.subjects(sure) if self.scans else []
         spots = [subject.spot for subject in subjects]
         viewer.view([*(checking.spots if checking else ()), *spots], progress)
 
@@ -56,6 +57,20 @@ class Concluder:
             found += self._scan(search, frames, subjects, viewer.view(spots), duration_s)[1]
         return shown, joined(found, frames)
 
+    def sure(self, frame: Frame) -> Frame:
+        return with_groups_from(frame, self.model.network.spec.thresholds.group)
+
+    def unchecked(self, frame: Frame) -> Frame:
+        """The keyframe as it can be reported before X-CLIP has looked."""
+        return _reported(frame, self.model.network_labels, self.model.network.spec.thresholds.group, [])
+
+    def subjects(self, sure: Sequence[Frame]) -> list[Subject]:
+        return subjects_in(sure, bool(self.model.learned and self.model.learned.solo_labels))
+
+    def scan_linker(self, classifier: Classifier) -> Linker:
+        shared = [label for label in classifier.labels if label not in classifier.solo_labels]
+        return Linker(shared, SCAN_THRESHOLD, self.step_s)
+
     def _scan(
         self,
         classifier: Classifier,
@@ -65,8 +80,7 @@ class Concluder:
         duration_s: float,
     ) -> tuple[list[Frame], list[Interaction]]:
         scanned = marked(frames, subjects, classifier.labels, classifier.chances(embeddings))
-        shared = [label for label in classifier.labels if label not in classifier.solo_labels]
-        return scanned, Linker(shared, SCAN_THRESHOLD, self.step_s).link(scanned, duration_s)
+        return scanned, self.scan_linker(classifier).link(scanned, duration_s)
 
 
 def _reported(frame: Frame, labels: Sequence[str], least: float, found: Sequence[Interaction]) -> Frame:

@@ -76,24 +76,29 @@ class Linker:
     mutual_labels: Sequence[str] = ()
 
     def link(self, frames: Sequence[Frame], duration_s: float) -> list[Interaction]:
-        runs = [run for run in self.runs(frames) if run.score >= self.threshold]
-        return joined((self.interaction(run, run.score, frames, duration_s) for run in runs), frames)
+        return joined(self.passing(self.runs(frames), frames, duration_s), frames)
+
+    def passing(self, runs: Sequence[Run], frames: Sequence[Frame], duration_s: float) -> list[Interaction]:
+        return [self.interaction(run, run.score, frames, duration_s) for run in runs if run.score >= self.threshold]
 
     def runs(self, frames: Sequence[Frame]) -> list[Run]:
-        clear = [replace(frame, groups=[]) for frame in frames]
-        for chain in self._chains(frames) if self.labels else []:
-            for sighting in self._without_lulls(chain):
-                clear[sighting.index].groups.append(sighting.group)
-        return [run for chain in self._chains(clear) for run in self._runs(chain)]
+        return [run for chain in self.chains(self.without_lulls(frames)) for run in self.split(chain)]
 
-    def _without_lulls(self, chain: list[Sighting]) -> list[Sighting]:
+    def without_lulls(self, frames: Sequence[Frame]) -> list[Frame]:
+        clear = [replace(frame, groups=[]) for frame in frames]
+        for chain in self.chains(frames) if self.labels else []:
+            for sighting in self._clear(chain):
+                clear[sighting.index].groups.append(sighting.group)
+        return clear
+
+    def _clear(self, chain: list[Sighting]) -> list[Sighting]:
         heights = np.zeros(chain[-1].index - chain[0].index + 1)
         places = [sighting.index - chain[0].index for sighting in chain]
         heights[places] = [sighting.evidence.max() for sighting in chain]
         around = maximum_filter1d(heights, 2 * round(FAINT_S / self.step_s) + 1)
         return [s for s, place in zip(chain, places, strict=True) if heights[place] >= FAINT_SHARE * around[place]]
 
-    def _chains(self, frames: Sequence[Frame]) -> list[list[Sighting]]:
+    def chains(self, frames: Sequence[Frame]) -> list[list[Sighting]]:
         chains: list[list[Sighting]] = []
         alive: list[list[Sighting]] = []
         for index, frame in enumerate(frames):
@@ -107,12 +112,17 @@ class Linker:
                 chain.append(Sighting(index, group, np.array([actions[member] for member in group.members])))
         return chains
 
+    def is_over(self, chain: list[Sighting], frames: Sequence[Frame]) -> bool:
+        """No later keyframe could add to it, or show its end to be a lull."""
+        quiet = len(frames) - 1 - chain[-1].index >= round(FAINT_S / self.step_s)
+        return quiet and not self._may_go_on(chain[-1], frames, len(frames))
+
     def _may_go_on(self, last: Sighting, frames: Sequence[Frame], index: int) -> bool:
         between = frames[last.index + 1 : index]
         missed = sum(not _merged(last.group, frame) for frame in between)
         return missed <= max(round(BRIDGE_S / self.step_s), 1) and len(between) <= max(HIDDEN_S / self.step_s, 1)
 
-    def _runs(self, chain: list[Sighting]) -> Iterator[Run]:
+    def split(self, chain: list[Sighting]) -> Iterator[Run]:
         path = best_path(np.array([sighting.evidence for sighting in chain]), SWITCH_COST_S / self.step_s)
         for label, run in groupby(zip(path, chain, strict=True), key=lambda step: step[0]):
             yield Run(label, [sighting for _, sighting in run])

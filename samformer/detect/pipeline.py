@@ -1,6 +1,6 @@
 """A video's pictures to keyframes with tracked people, in one pass."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -28,8 +28,11 @@ class Watched:
     duration_s: float
 
     def with_groups_from(self, least: float) -> "Watched":
-        sure = [replace(f, groups=[group for group in f.groups if group.score >= least]) for f in self.frames]
-        return replace(self, frames=sure)
+        return replace(self, frames=[with_groups_from(frame, least) for frame in self.frames])
+
+
+def with_groups_from(frame: Frame, least: float) -> Frame:
+    return replace(frame, groups=[group for group in frame.groups if group.score >= least])
 
 
 def watch(runtime: Runtime, footage: Footage, fps: float, progress: Callable[[float], None] | None = None) -> Watched:
@@ -51,13 +54,13 @@ def watch(runtime: Runtime, footage: Footage, fps: float, progress: Callable[[fl
 
 
 def tracked_frames(runtime: Runtime, pictures: Iterable[Picture], shown: Size, fps: float) -> Iterator[Frame]:
-    times_s, spec = (index / fps for index in count()), runtime.spec
-    shots = shots_of(_distinct(windows(pictures, times_s, spec.sampling.offsets_s)), spec, shown)
+    spec = runtime.spec
+    shots = shots_of(keyframe_windows(pictures, fps, spec.sampling.offsets_s), spec, shown)
     return tracked(runtime.run(shots), spec, shown)
 
 
-def tracked(glances: Iterable[Glance], spec: ModelSpec, shown: Size) -> Iterator[Frame]:
-    tracker = Tracker()
+def tracked(glances: Iterable[Glance], spec: ModelSpec, shown: Size, tracker: Tracker | None = None) -> Iterator[Frame]:
+    tracker = tracker or Tracker()
     spec = replace(spec, thresholds=replace(spec.thresholds, group=min(spec.thresholds.group, DOUBTFUL_GROUP)))
     for shot, answer in glances:
         frame = read_keyframe(answer, spec, shot.time_s)
@@ -65,10 +68,12 @@ def tracked(glances: Iterable[Glance], spec: ModelSpec, shown: Size) -> Iterator
         yield in_pixels(frame, tracker.update(frame.time_s, boxes, shot.pixels, scores), shown)
 
 
-def _distinct(candidates: Iterable[Window]) -> Iterator[Window]:
+def keyframe_windows(
+    pictures: Iterable[Picture], fps: float, offsets_s: Sequence[float], start_s: float = 0.0
+) -> Iterator[Window]:
     """A picture that stays on screen over several keyframes is looked at once."""
     previous = None
-    for window in candidates:
+    for window in windows(pictures, (start_s + index / fps for index in count()), offsets_s):
         if window.pictures[0] is not previous:
             yield window
         previous = window.pictures[0]

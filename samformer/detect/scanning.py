@@ -78,10 +78,14 @@ def _marked_frame(frame: Frame, casts: dict[tuple[int, ...], np.ndarray], labels
     return Frame(frame.time_s, people, groups)
 
 
+def starts_a_second(frame: Frame, last_start: Frame) -> bool:
+    return frame.time_s - last_start.time_s > 0.9 * STEP_S
+
+
 def _seconds(frames: Sequence[Frame]) -> Iterator[range]:
     start = 0
     for index in range(1, len(frames)):
-        if frames[index].time_s - frames[start].time_s > 0.9 * STEP_S:
+        if starts_a_second(frames[index], frames[start]):
             yield range(start, index)
             start = index
     yield range(start, len(frames))

@@ -8,8 +8,8 @@ import numpy as np
 from samformer.boxes import Box, as_box
 from samformer.model.xclip import OFFSETS_S, WIDTH, XClip, film_of
 from samformer.threads import ahead, batches
-from samformer.video.reader import Footage
-from samformer.video.windows import windows
+from samformer.video.reader import Footage, Size
+from samformer.video.windows import Window, windows
 
 SEEK_GAP_S = 8.0
 """Over a longer stretch with nothing to see, seeking is faster than decoding."""
@@ -21,6 +21,9 @@ class Spot:
 
     time_s: float
     box: Box
+
+    def film(self, window: Window, shown: Size) -> np.ndarray:
+        return film_of(window, shown, as_box(np.divide(self.box, shown * 2)))
 
 
 class Viewer:
@@ -48,7 +51,7 @@ class Viewer:
         for times_s in _stretches(sorted(waiting)):
             for window in windows(self.footage.pictures(times_s[0] + OFFSETS_S[0]), times_s, OFFSETS_S):
                 for spot in waiting[window.time_s]:
-                    yield spot, film_of(window, shown, as_box(np.divide(spot.box, shown * 2)))
+                    yield spot, spot.film(window, shown)
 
     def _inside(self, time_s: float) -> float:
         """The nearest time whose window lies in the video. Beyond the ends, pictures would stand still."""

@@ -62,6 +62,44 @@ class DecodedPicture:
         return np.ascontiguousarray(np.rot90(scaled.to_ndarray(), turns))
 
 
+@dataclass(frozen=True)
+class Timing:
+    """How one picture stream tells the time."""
+
+    tick_s: Fraction
+    usual_rate: Fraction
+    by_packets: bool
+
+    @staticmethod
+    def of(stream: av.VideoStream) -> "Timing":
+        tick, rate = stream.time_base or Fraction(0), stream.guessed_rate or Fraction(25)
+        # AVI stores no presentation times, and with B-frames FFmpeg's guesses at them come out of order.
+        # The time of the packet that released a picture from the decoder is in order, at a constant delay.
+        by_packets = stream.container.format.name == "avi"
+        return Timing(
+            Fraction(tick.numerator, tick.denominator), Fraction(rate.numerator, rate.denominator), by_packets
+        )
+
+    @property
+    def usual_length_s(self) -> float:
+        return 1 / float(self.usual_rate)
+
+    def stamp_s(self, frame: av.VideoFrame) -> float | None:
+        ticks = frame.dts if self.by_packets else frame.pts
+        return None if ticks is None or not self.tick_s else float(ticks * self.tick_s)
+
+    def picture(
+        self, frame: av.VideoFrame, origin_s: float, last: Picture | None, scaler: VideoReformatter
+    ) -> DecodedPicture:
+        """The one after `last`, on a clock that starts at the timestamp `origin_s`."""
+        if (stamp_s := self.stamp_s(frame)) is None:
+            time_s = last.end_s if last else 0.0  # Raw streams have no timestamps; their pictures follow one another.
+        else:
+            time_s = max(stamp_s - origin_s, last.time_s if last else -np.inf)
+        length_s = frame.duration * float(self.tick_s) or self.usual_length_s
+        return DecodedPicture(time_s, time_s + length_s, frame, scaler)
+
+
 class Video:
     """A video file. Times count from its first picture; `size` has rotation and pixel shape applied."""
 
@@ -71,11 +109,10 @@ class Video:
             first = next(container.decode(stream), None)
             if first is None:
                 raise VideoError(f"{self.path}: has no picture that can be decoded.")
-            self._origin_s = _stamp_s(first, stream) or 0.0
-            stored = round(first.width * (stream.sample_aspect_ratio or 1)), first.height
-            self.size: Size = stored[::-1] if _quarter_turns(first) % 2 else stored
-            rate = stream.guessed_rate or Fraction(25)
-            self.usual_rate = Fraction(rate.numerator, rate.denominator)
+            self._timing = Timing.of(stream)
+            self._origin_s = self._timing.stamp_s(first) or 0.0
+            self.size = shown_size(first, pixel_shape(stream))
+            self.usual_rate = self._timing.usual_rate
             self.format_name = container.format.name
             self.stated_duration_s = container.duration / av.time_base if container.duration else None
 
@@ -111,19 +148,14 @@ class Video:
         scaler = VideoReformatter()
         with self._open() as (container, stream):
             stream.codec_context.thread_type = "AUTO"
-            tick_s = float(stream.time_base or 0)
-            usual_length_s = 1 / float(self.usual_rate)
             if seek_s and not _seek(stream, seek_s + self._origin_s):
                 return
-            time_s, end_s = -np.inf, 0.0
-            for index, frame in enumerate(container.decode(stream)):
-                stamp_s = _stamp_s(frame, stream)
-                if seek_s and index == 0 and stamp_s is None:
+            last = None
+            for frame in container.decode(stream):
+                if seek_s and last is None and self._timing.stamp_s(frame) is None:
                     return
-                # Raw streams have no timestamps; their pictures follow one another.
-                time_s = end_s if stamp_s is None else max(stamp_s - self._origin_s, time_s)
-                end_s = time_s + (frame.duration * tick_s or usual_length_s)
-                yield DecodedPicture(time_s, end_s, frame, scaler)
+                last = self._timing.picture(frame, self._origin_s, last, scaler)
+                yield last
 
     @contextmanager
     def _open(self) -> Iterator[tuple[InputContainer, av.VideoStream]]:
@@ -132,15 +164,29 @@ class Video:
                 raise VideoError(f"{self.path}: the file is empty.")
             # An absolute path cannot be taken for a URL, and the whitelist keeps playlists off the network.
             with av.open(str(self.path.absolute()), options={"protocol_whitelist": "file"}) as container:
-                streams = [s for s in container.streams.video if not s.disposition & Disposition.attached_pic]
-                # FFmpeg would play a text file as a film of a terminal.
-                if not streams or container.format.name == "tty":
+                if (stream := picture_stream(container)) is None:
                     raise VideoError(f"{self.path}: not a video, or damaged (it has no picture stream).")
-                yield container, streams[0]
+                yield container, stream
         except OSError as error:
             raise VideoError(f"{self.path}: {error.strerror}.") from error
         except av.FFmpegError as error:
             raise VideoError(f"{self.path}: not a video, or damaged ({error.strerror}).") from error
+
+
+def picture_stream(container: InputContainer) -> av.VideoStream | None:
+    streams = [s for s in container.streams.video if not s.disposition & Disposition.attached_pic]
+    # FFmpeg would play a text file as a film of a terminal.
+    return streams[0] if streams and container.format.name != "tty" else None
+
+
+def pixel_shape(stream: av.VideoStream) -> Fraction:
+    shape = stream.sample_aspect_ratio or Fraction(1)
+    return Fraction(shape.numerator, shape.denominator)
+
+
+def shown_size(frame: av.VideoFrame, pixel_shape: Fraction) -> Size:
+    stored = round(frame.width * pixel_shape), frame.height
+    return stored[::-1] if _quarter_turns(frame) % 2 else stored
 
 
 def _seek(stream: av.VideoStream, stamp_s: float) -> bool:
@@ -149,13 +195,6 @@ def _seek(stream: av.VideoStream, stamp_s: float) -> bool:
     except av.FFmpegError:
         return False
     return True
-
-
-def _stamp_s(frame: av.VideoFrame, stream: av.VideoStream) -> float | None:
-    # AVI stores no presentation times, and with B-frames FFmpeg's guesses at them come out of order.
-    # The time of the packet that released a picture from the decoder is in order, at a constant delay.
-    ticks = frame.dts if stream.container.format.name == "avi" else frame.pts
-    return None if ticks is None or not stream.time_base else float(ticks * stream.time_base)
 
 
 def _quarter_turns(frame: av.VideoFrame) -> int:
