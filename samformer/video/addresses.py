@@ -11,10 +11,10 @@ from urllib.parse import quote, unquote_to_bytes
 
 from samformer.errors import VideoError
 
-SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtmps", "srt", "tcp", "udp")
+SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtmps", "tcp", "udp")
 NETWORK = {
     # Without `file`, a playlist cannot name anything on this machine.
-    "protocol_whitelist": "http,https,httpproxy,tcp,tls,udp,rtp,srtp,rtmp,rtmps,srt,crypto",
+    "protocol_whitelist": "http,https,httpproxy,tcp,tls,udp,rtp,srtp,rtmp,rtmps,crypto",
     "rtsp_flags": "prefer_tcp",
 }
 # `Path` leaves one slash of the two.

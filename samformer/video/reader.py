@@ -88,14 +88,13 @@ class Timing:
         ticks = frame.dts if self.by_packets else frame.pts
         return None if ticks is None or not self.tick_s else float(ticks * self.tick_s)
 
-    def picture(
-        self, frame: av.VideoFrame, origin_s: float, last: Picture | None, scaler: VideoReformatter
-    ) -> DecodedPicture:
-        """The one after `last`, on a clock that starts at the timestamp `origin_s`."""
+    def time_s(self, frame: av.VideoFrame, origin_s: float, last: Picture | None) -> float:
+        """Of the picture after `last`, on a clock that starts at the timestamp `origin_s`."""
         if (stamp_s := self.stamp_s(frame)) is None:
-            time_s = last.end_s if last else 0.0  # Raw streams have no timestamps; their pictures follow one another.
-        else:
-            time_s = max(stamp_s - origin_s, last.time_s if last else -np.inf)
+            return last.end_s if last else 0.0  # Raw streams have no timestamps; their pictures follow one another.
+        return max(stamp_s - origin_s, last.time_s if last else -np.inf)
+
+    def picture(self, frame: av.VideoFrame, time_s: float, scaler: VideoReformatter) -> DecodedPicture:
         length_s = frame.duration * float(self.tick_s) or self.usual_length_s
         return DecodedPicture(time_s, time_s + length_s, frame, scaler)
 
@@ -154,7 +153,7 @@ class Video:
             for frame in container.decode(stream):
                 if seek_s and last is None and self._timing.stamp_s(frame) is None:
                     return
-                last = self._timing.picture(frame, self._origin_s, last, scaler)
+                last = self._timing.picture(frame, self._timing.time_s(frame, self._origin_s, last), scaler)
                 yield last
 
     @contextmanager

@@ -1,9 +1,11 @@
 """Takes a stream's packets off the wire as they come, and connects again when the connection is lost."""
 
+import errno
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import takewhile
 
 import av
 import av.logging
@@ -12,6 +14,7 @@ from av.container import InputContainer
 from samformer.errors import VideoError
 from samformer.video.addresses import Address
 from samformer.video.backlog import Backlog
+from samformer.video.history import History
 from samformer.video.reader import Timing, picture_stream, pixel_shape
 from samformer.video.web import PLAYLIST, Body, web_body
 
@@ -29,7 +32,7 @@ JUMP_S = 10.0
 class Link:
     """What it takes to decode one connection's packets, also after it is closed.
 
-    With `repeats`, it is the same recording as the one before, from its start again.
+    With `repeats`, it starts with footage that an earlier one gave.
     """
 
     codec: av.VideoCodecContext
@@ -47,7 +50,6 @@ class Parcel:
 @dataclass(frozen=True)
 class Loss:
     cause: str
-    may_be_the_end: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,9 @@ class End:
 
 
 Received = Parcel | Loss | End
+HUNG_UP = Loss("the other side closed the connection")
+"""Perhaps the end, so it is no error if the source stays away."""
+FINISHED = Loss("the playlist is finished")
 
 
 class Receiver:
@@ -66,7 +71,7 @@ class Receiver:
         self._remote = address.kind in ("url", "camera")
         self.reconnect_s = reconnect_s if self._remote else 0.0
         self._timeout_s = PLAYLIST_TIMEOUT_S if PLAYLIST.search(address.target) else TIMEOUT_S
-        self._file_bytes = self._furthest = self._new_packets = 0
+        self._history = History()
 
     def run(self) -> None:
         try:
@@ -77,7 +82,7 @@ class Receiver:
 
     def _stay_connected(self) -> None:
         loss = self._attempt()
-        if loss and not self._new_packets:
+        if loss and not self._history.new_packets:
             raise VideoError(f"{self.address.name}: {loss.cause}.")
         while loss:
             self.backlog.put(loss)
@@ -85,13 +90,15 @@ class Receiver:
 
     def _reconnect(self, loss: Loss) -> Loss | None:
         """How the next connection that brings anything new ends."""
-        had, until_s = self._new_packets, time.monotonic() + self.reconnect_s
+        had, until_s = self._history.new_packets, time.monotonic() + self.reconnect_s
         while (left_s := until_s - time.monotonic()) > 0 and not self.backlog.closed:
             time.sleep(min(RETRY_S, left_s))
             ending = self._attempt()
-            if self._new_packets > had:
+            if ending is FINISHED:
+                return None
+            if self._history.new_packets > had:
                 return ending
-        if loss.may_be_the_end:
+        if loss is HUNG_UP:
             return None
         tried = f", and it did not come back within {self.reconnect_s:g} s" if self.reconnect_s else ""
         raise VideoError(f"{self.address.name}: {loss.cause}{tried}.")
@@ -105,56 +112,59 @@ class Receiver:
                 finally:
                     if body and body.error:
                         raise body.error
-        except (av.ExitError, TimeoutError):
-            return Loss(f"nothing came for {self._timeout_s:g} s")
-        except (av.InvalidDataError, av.EOFError) as error:
-            return Loss(f"not a video, or damaged ({error.strerror})")
         except (av.FFmpegError, OSError) as error:
-            return Loss(error.strerror or "the connection was cut")
+            return self._loss(error)
+
+    def _loss(self, error: av.FFmpegError | OSError) -> Loss:
+        if isinstance(error, av.ExitError | TimeoutError):
+            return Loss(f"nothing came for {self._timeout_s:g} s")
+        if isinstance(error, av.InvalidDataError | av.EOFError):
+            rtsp = self.address.target.startswith("rtsp")
+            return Loss("no answer in RTSP" if rtsp else f"not a video, or damaged ({error.strerror})")
+        if error.errno == errno.EIO and self._history.new_packets and self.address.target.startswith("rtmp"):
+            return HUNG_UP  # FFmpeg reports every end of RTMP so.
+        return Loss(error.strerror or "the connection was cut")
 
     def _read(self, body: Body | None, log: list) -> Loss | None:
+        with self._open(body) as container:
+            if (stream := picture_stream(container)) is None or stream.codec_context is None:
+                return Loss("not a video, or damaged (it has no picture stream that can be decoded)")
+            playlist = container.format.name in ("hls", "dash")
+            # To FFmpeg, a live playlist that is finished ends like one that is gone. Reopened, it has a length.
+            if playlist and container.duration and self._history.new_packets:
+                return FINISHED
+            file_bytes = body.length if body else 0 if playlist else max(container.size or 0, 0)
+            for parcel, step_s in self._parcels(container, stream, file_bytes, playlist):
+                log.clear()
+                self.backlog.put(parcel, parcel.packet.size, step_s, parcel.packet.is_keyframe)
+            marks_its_end = body.marks_its_end if body else file_bytes or container.duration
+        # Otherwise the end of a live source looks the same as a camera or a server that restarts.
+        return HUNG_UP if self._remote and (self.backlog.is_live or playlist) and not marks_its_end else None
+
+    def _open(self, body: Body | None) -> InputContainer:
         address = self.address
         format, options = address.format, address.options | ({} if address.kind == "file" else PROBE)
         if body and body.is_jpeg_series:  # It has no timestamps, and FFmpeg would assume 25 pictures a second.
             format, options = "mpjpeg", options | {"use_wallclock_as_timestamps": "1"}
         timeout_s = self._timeout_s if self._remote and not body else None
-        with av.open(body or address.target, "r", format, options, timeout=timeout_s) as container:
-            if (stream := picture_stream(container)) is None:
-                return Loss("not a video, or damaged (it has no picture stream)")
-            self._receive(container, stream, self._link(stream, body.length if body else _length(container)), log)
-            marks_its_end = body.marks_its_end if body else address.target.startswith("http") or container.duration
-        # Otherwise the end of a live source looks the same as a camera or a server that restarts.
-        if self._remote and self.backlog.is_live and not marks_its_end:
-            return Loss("the other side closed the connection", may_be_the_end=True)
-        return None
+        return av.open(body or address.target, "r", format, options, timeout=timeout_s)
 
-    def _receive(self, container: InputContainer, stream: av.VideoStream, link: Link, log: list) -> None:
-        last_s = None
-        for number, packet in enumerate(_packets(container, stream), 1):
-            if self.backlog.closed:
-                return
-            log.clear()
-            ticks = packet.pts if packet.dts is None else packet.dts
-            stamp_s = (last_s or 0) + link.timing.usual_length_s if ticks is None else float(ticks * link.timing.tick_s)
-            step_s = stamp_s - last_s if last_s is not None and 0 < stamp_s - last_s < JUMP_S else 0.0
-            last_s = stamp_s
-            if number > self._furthest:
-                self._furthest, self._new_packets = number, self._new_packets + 1
-            parcel = Parcel(link, _copy(packet) if self.address.kind == "camera" else packet)
-            self.backlog.put(parcel, packet.size, step_s, packet.is_keyframe)
-
-    def _link(self, stream: av.VideoStream, file_bytes: int) -> Link:
-        if stream.codec_context is None:
-            raise VideoError(f"{self.address.name}: its pictures are in a format that cannot be decoded.")
-        repeats = 0 < file_bytes == self._file_bytes
-        self._file_bytes, self._furthest = file_bytes, self._furthest if repeats else 0
+    def _parcels(
+        self, container: InputContainer, stream: av.VideoStream, file_bytes: int, playlist: bool
+    ) -> Iterator[tuple[Parcel, float]]:
+        """Each with the playing time since the one before."""
         stream.codec_context.thread_type = "AUTO"
-        return Link(stream.codec_context, Timing.of(stream), pixel_shape(stream), repeats)
-
-
-def _length(container: InputContainer) -> int:
-    """In bytes, or 0 for anything but a file."""
-    return 0 if container.format.name in ("hls", "dash") else max(container.size or 0, 0)
+        timing, link, last_s = Timing.of(stream), None, None
+        for packet in takewhile(lambda _: not self.backlog.closed, _packets(container, stream)):
+            if link is None:
+                repeats = self._history.begin(packet, file_bytes, playlist)
+                link = Link(stream.codec_context, timing, pixel_shape(stream), repeats)
+            ticks = packet.pts if packet.dts is None else packet.dts
+            stamp_s = (last_s or 0) + timing.usual_length_s if ticks is None else float(ticks * timing.tick_s)
+            self._history.add(packet, stamp_s)
+            step_s = stamp_s - last_s if last_s is not None and 0 < stamp_s - last_s < JUMP_S else 0.0
+            yield Parcel(link, _copy(packet) if self.address.kind == "camera" else packet), step_s
+            last_s = stamp_s
 
 
 def _packets(container: InputContainer, stream: av.VideoStream) -> Iterator[av.Packet]:

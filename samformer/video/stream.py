@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from threading import Thread
 
 import av
-from av.video.reformatter import VideoReformatter
 
 from samformer.errors import VideoError
 from samformer.result import Disconnected
@@ -14,10 +13,11 @@ from samformer.video.addresses import Address
 from samformer.video.backlog import Backlog, Entry
 from samformer.video.reader import DecodedPicture, Size, shown_size
 from samformer.video.receiving import JUMP_S, End, Link, Loss, Parcel, Received, Receiver
+from samformer.video.timeline import Timeline
 
 POLL_S = 0.1
-BACKWARD_S = 1.0
-"""A timestamp this much before the last one comes from a clock that has started again."""
+MOST_BLANK_PACKETS = 1800
+"""Before the first picture: a minute, at 30 a second. A stream that cannot be decoded would be silent for ever."""
 
 
 @dataclass(frozen=True)
@@ -41,16 +41,15 @@ Item = DecodedPicture | Opened | Gap | Disconnected
 
 
 class Stream:
-    """Times count from the first picture. Where the source's clock starts again, the wall clock bridges the break."""
+    """Another thread receives the packets, and the caller's decodes them. It ends early once it is `stopped`."""
 
     def __init__(self, address: Address, reconnect_s: float, stopped: Callable[[], bool] = lambda: False) -> None:
         self.address, self.reconnect_s, self.stopped = address, reconnect_s, stopped
         self._backlog: Backlog[Received] = Backlog({"camera": True, "file": False}.get(address.kind))
-        self._scaler = VideoReformatter()
+        self._timeline = Timeline()
         self._entry: Entry[Received] | None = None
         self._link: Link | None = None
-        self._last: DecodedPicture | None = None
-        self._origin_s = self._arrived_s = self._last_arrived_s = 0.0
+        self._arrived_s = 0.0
         self._opening = self._skipping = False
 
     @property
@@ -60,7 +59,7 @@ class Stream:
 
     @property
     def end_s(self) -> float:
-        return self._last.end_s if self._last else 0.0
+        return self._timeline.last.end_s if self._timeline.last else 0.0
 
     def items(self) -> Generator[Item, None, None]:
         """Raises `VideoError` if the stream cannot be opened, or is lost for good."""
@@ -72,7 +71,7 @@ class Stream:
         finally:
             self._backlog.close()
             receiver.join(2 * POLL_S)
-        if self._last is None and not self.stopped():
+        if self._timeline.last is None and not self.stopped():
             hint = " An MP4 can be piped only if its index comes first." if self.address.kind == "pipe" else ""
             raise VideoError(f"{self.address.name}: has no picture that can be decoded.{hint}")
 
@@ -80,6 +79,8 @@ class Stream:
         while not self.stopped():
             if (entry := self._backlog.get(POLL_S)) is None:
                 continue
+            if self._timeline.last is None and entry.number > MOST_BLANK_PACKETS:
+                return
             previous, self._entry = self._entry, entry
             match entry.item:
                 case Parcel(link, packet):
@@ -98,6 +99,7 @@ class Stream:
     def _turn_to(self, link: Link, skipped: bool) -> None:
         if link is not self._link:
             self._link, self._opening = link, True
+            self._timeline.reconnect(link.repeats)
         elif skipped:
             link.codec.flush_buffers()
             self._skipping = True
@@ -113,18 +115,12 @@ class Stream:
             yield from self._placed(frame, self._link)
 
     def _placed(self, frame: av.VideoFrame, link: Link) -> Iterator[Item]:
-        last, stamp_s = self._last, link.timing.stamp_s(frame)
-        if last and link.repeats and self._opening:
-            if stamp_s is not None and stamp_s - self._origin_s <= last.time_s:
-                return
-        elif stamp_s is not None and (self._opening or (last and stamp_s - self._origin_s < last.time_s - BACKWARD_S)):
-            time_s = max(last.end_s, last.time_s + self._arrived_s - self._last_arrived_s) if last else 0.0
-            self._origin_s = stamp_s - time_s
-        picture = link.timing.picture(frame, self._origin_s, last, self._scaler)
+        last = self._timeline.last
+        if (picture := self._timeline.place(frame, link.timing, self._arrived_s)) is None:
+            return
         if self._opening:
             yield Opened(picture.time_s, shown_size(frame, link.pixel_shape))
         elif last and (self._skipping or picture.time_s - last.time_s > JUMP_S):
             yield Gap(last.end_s, picture.time_s, self._skipping)
-        self._last, self._last_arrived_s = picture, self._arrived_s
         self._opening = self._skipping = False
         yield picture

@@ -1,6 +1,7 @@
 import base64
 import io
 import logging
+import re
 import traceback
 
 import av.logging
@@ -138,12 +139,33 @@ def test_a_first_failure_is_an_error_at_once_and_no_log_or_traceback_has_the_sec
     assert (raised.value.__context__, len(served.requests)) == (None, 1)
 
 
-def test_a_playlist_plays_its_server_s_segments_but_no_local_file(clip):
-    def playlist(segment):
-        text = f"#EXTM3U\n#EXT-X-TARGETDURATION:4\n#EXTINF:4,\n{segment}\n#EXT-X-ENDLIST\n"
-        return file(text.encode(), kind="application/vnd.apple.mpegurl")
+def playlist(segment, end="#EXT-X-ENDLIST\n"):
+    text = f"#EXTM3U\n#EXT-X-TARGETDURATION:0\n#EXTINF:0.01,\n{segment}\n{end}"
+    return file(text.encode(), kind="application/vnd.apple.mpegurl")
 
+
+def test_a_live_playlist_is_reopened_until_it_is_finished_and_no_segment_is_seen_twice(clip):
+    lists = iter([playlist("a.ts", end=""), *[status(503)] * 8] * 2)
+
+    def answer(handler, served):
+        (file(clip.read_bytes()) if handler.path == "/a.ts" else next(lists, playlist("a.ts")))(handler, served)
+
+    with serving(answer) as served:
+        items = read(f"http://{served.host}/a.m3u8")
+    assert [request.path for request in served.requests].count("/a.ts") == 3
+    assert (len(pictures(items)), [type(item) for item in news(items)]) == (100, [Opened, Disconnected])
+
+
+def test_a_playlist_plays_its_server_s_segments_but_no_local_file(clip):
     with serving(playlist("a.ts"), file(clip.read_bytes())) as served:
         assert len(pictures(read(f"http://{served.host}/a.m3u8"))) == 100
     with serving(playlist(clip.as_uri())) as served, pytest.raises(VideoError, match="not a video"):
         read(f"http://{served.host}/a.m3u8")
+
+
+def test_an_endless_stream_that_cannot_be_decoded_is_an_error(clip, monkeypatch):
+    monkeypatch.setattr("samformer.video.stream.MOST_BLANK_PACKETS", 50)
+    # The decoder's settings lie in packets of the types 7 and 8. Type 12 is filler.
+    unusable = re.sub(b"\0\0\1[\x67\x68]", b"\0\0\1\x0c", clip.read_bytes())
+    with serving(chunks(unusable, "cut")) as served, pytest.raises(VideoError, match="no picture"):
+        read(served.url)
