@@ -119,8 +119,10 @@ class Receiver:
         if isinstance(error, av.ExitError | TimeoutError):
             return Loss(f"nothing came for {self._timeout_s:g} s")
         if isinstance(error, av.InvalidDataError | av.EOFError):
-            rtsp = self.address.target.startswith("rtsp")
-            return Loss("no answer in RTSP" if rtsp else f"not a video, or damaged ({error.strerror})")
+            if self.address.target.startswith("rtsp"):
+                return Loss("no answer in RTSP")
+            hint = "" if self.address.kind == "file" else ", or an MP4 with its index at the end"
+            return Loss(f"not a video, or damaged{hint} ({error.strerror})")
         if error.errno == errno.EIO and self._history.new_packets and self.address.target.startswith("rtmp"):
             return HUNG_UP  # FFmpeg reports every end of RTMP so.
         return Loss(error.strerror or "the connection was cut")

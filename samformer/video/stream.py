@@ -72,8 +72,7 @@ class Stream:
             self._backlog.close()
             receiver.join(2 * POLL_S)
         if self._timeline.last is None and not self.stopped():
-            hint = " An MP4 can be piped only if its index comes first." if self.address.kind == "pipe" else ""
-            raise VideoError(f"{self.address.name}: has no picture that can be decoded.{hint}")
+            raise VideoError(f"{self.address.name}: has no picture that can be decoded.")
 
     def _decoded(self) -> Iterator[Item]:
         while not self.stopped():
