@@ -8,6 +8,7 @@ from samformer.cli.annotate import app as annotate_app
 from samformer.cli.convert import convert_command
 from samformer.cli.data import app as data_app
 from samformer.cli.detect import detect_command
+from samformer.cli.dpm import app as dpm_app
 from samformer.cli.eval import eval_command
 from samformer.cli.learn import learn_command
 from samformer.cli.predict import predict_command
@@ -23,6 +24,7 @@ app.command("predict")(predict_command)
 app.command("eval")(eval_command)
 app.add_typer(data_app, name="data")
 app.add_typer(annotate_app, name="annotate")
+app.add_typer(dpm_app, name="dpm")
 
 
 @app.callback()

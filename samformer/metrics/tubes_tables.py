@@ -31,7 +31,11 @@ def confusion_table(lost: Mapping[str, dict[str, float]]) -> str:
 
 
 def table(corner: str, columns: Iterable[str], rows: Iterable[tuple[str, Iterable[float]]]) -> str:
-    cells = [[corner, *columns], *([name, *(f"{value:.2f}" for value in values)] for name, values in rows)]
+    cells = [[corner, *columns], *([name, *map(_cell, values)] for name, values in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
     return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in cells)
+
+
+def _cell(value: float) -> str:
+    return str(value) if isinstance(value, int) else f"{value:z.2f}"

@@ -1,0 +1,1 @@
+"""The spatiotemporal deformable part model, and its baseline. See `docs/dpm.md`."""
