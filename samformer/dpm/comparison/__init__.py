@@ -1,0 +1,1 @@
+"""The experiments on UT-Interaction. `tools/compare_dpm.py` runs them."""
