@@ -9,10 +9,10 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from samformer.boxes import centre, enclosing, size
+from samformer.boxes import as_box, centre, size
 from samformer.data.joints import PAIRED, Poses
 from samformer.dpm.epitomes import find_epitomes
-from samformer.dpm.features import CHANNELS, channel_mask
+from samformer.dpm.features import CHANNELS, DEPTH, channel_mask
 from samformer.dpm.glimpses import STRIDE_S
 from samformer.dpm.model import Shape
 from samformer.dpm.pairs import Pair
@@ -123,7 +123,7 @@ def learnable(tree: Tree, layouts: Sequence[Layout], features: Features) -> Tens
 def shape_of(layouts: Sequence[Layout]) -> Shape:
     corners = [layout.from_root(layout.pair.at(layout.time_s).reshape(2, 2, 2)) for layout in layouts]
     doer, other = np.median(np.sort(corners, 2), 0).round(2)
-    return Shape((enclosing(np.tile(doer, 2)), enclosing(np.tile(other, 2))))
+    return Shape((as_box(doer.ravel()), as_box(other.ravel())))
 
 
 def _towards_other(pair: Pair) -> np.ndarray:
@@ -169,7 +169,7 @@ def _of_pair(people: np.ndarray, pair: Pair, time_s: float) -> np.ndarray:
 
 def _blank(anchors: np.ndarray, cells: tuple[int, int]) -> Parts:
     places = torch.from_numpy(anchors.reshape(-1, 2)).long().flip(1)
-    return Parts(torch.zeros(len(places), len(channel_mask([])), *cells), places, SPRINGS.repeat(len(places), 1, 1))
+    return Parts(torch.zeros(len(places), DEPTH, *cells), places, SPRINGS.repeat(len(places), 1, 1))
 
 
 def _centred_area(width: float, height: float) -> Tensor:
