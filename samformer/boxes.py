@@ -1,54 +1,53 @@
 """Geometry of `x1, y1, x2, y2` boxes in the last axis.
 
 Functions broadcast over the other axes, so all pairs are `iou(a[:, None], b[None])`.
-Those typed `Boxes` take NumPy arrays and torch tensors alike.
+Those that are generic in `Boxes` take NumPy arrays and torch tensors alike.
 """
 
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 Box = tuple[float, float, float, float]
-Boxes = TypeVar("Boxes", bound=Any)
 
 EPS = 1e-12
 
 
-def size(boxes: Boxes) -> Boxes:
+def size[Boxes: Any](boxes: Boxes) -> Boxes:
     """Width and height: (..., 4) -> (..., 2)."""
     return boxes[..., 2:] - boxes[..., :2]
 
 
-def centre(boxes: Boxes) -> Boxes:
+def centre[Boxes: Any](boxes: Boxes) -> Boxes:
     return (boxes[..., :2] + boxes[..., 2:]) / 2
 
 
-def area(boxes: Boxes) -> Boxes:
+def area[Boxes: Any](boxes: Boxes) -> Boxes:
     return (boxes[..., 2] - boxes[..., 0]) * (boxes[..., 3] - boxes[..., 1])
 
 
-def overlap(a: Boxes, b: Boxes) -> Boxes:
+def overlap[Boxes: Any](a: Boxes, b: Boxes) -> Boxes:
     """Shared width and height, negative where there is a gap: (..., 2)."""
     return a[..., 2:].clip(max=b[..., 2:]) - a[..., :2].clip(min=b[..., :2])
 
 
-def intersection(a: Boxes, b: Boxes) -> Boxes:
+def intersection[Boxes: Any](a: Boxes, b: Boxes) -> Boxes:
     shared = overlap(a, b).clip(min=0)
     return shared[..., 0] * shared[..., 1]
 
 
-def iou(a: Boxes, b: Boxes) -> Boxes:
+def iou[Boxes: Any](a: Boxes, b: Boxes) -> Boxes:
     shared = intersection(a, b)
     return shared / (area(a) + area(b) - shared).clip(min=EPS)
 
 
-def iof(a: Boxes, b: Boxes) -> Boxes:
+def iof[Boxes: Any](a: Boxes, b: Boxes) -> Boxes:
     """Intersection over foreground: the share of `a` that lies inside `b`."""
     return intersection(a, b) / area(a).clip(min=EPS)
 
 
-def giou(a: Boxes, b: Boxes) -> Boxes:
+def giou[Boxes: Any](a: Boxes, b: Boxes) -> Boxes:
     """Generalised IoU, which keeps falling as disjoint boxes move apart."""
     span = size(a) + size(b) - overlap(a, b)
     hull = (span[..., 0] * span[..., 1]).clip(min=EPS)

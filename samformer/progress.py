@@ -1,12 +1,9 @@
 """Progress bars, on standard error so that standard output stays fit for pipes."""
 
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
-
-T = TypeVar("T")
 
 
 def progress_bar() -> Progress:
@@ -15,6 +12,6 @@ def progress_bar() -> Progress:
     return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
 
 
-def with_progress(items: Sequence[T], description: str) -> Iterator[T]:
+def with_progress[T](items: Sequence[T], description: str) -> Iterator[T]:
     with progress_bar() as bar:
         yield from bar.track(items, description=description)

@@ -5,12 +5,9 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def ahead(items: Iterable[T], count: int = 2) -> Iterator[T]:
+def ahead[T](items: Iterable[T], count: int = 2) -> Iterator[T]:
     """The same items, made by another thread that keeps up to `count` ready. Its errors are raised here."""
     remaining, pool = iter(items), ThreadPoolExecutor(1)
     try:
@@ -20,12 +17,6 @@ def ahead(items: Iterable[T], count: int = 2) -> Iterator[T]:
             yield made[0]
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch
 
 
 def cores() -> int:

@@ -12,7 +12,7 @@ from samformer.speed.clocks import gpu_busy, run_command, timed
 from samformer.speed.footage import looped
 
 HD, UHD = (1280, 720), (3840, 2160)
-PIPELINES = {
+PIPELINES: dict[str, dict[str, float]] = {
     "Faster R-CNN + Slow-R50": {"Faster R-CNN": 1, "Slow-R50": 1},
     "Faster R-CNN + SlowFast-R50": {"Faster R-CNN": 1, "SlowFast-R50": 1},
     "Slow-R50 alone": {"Slow-R50": 1},

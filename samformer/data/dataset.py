@@ -3,15 +3,12 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from samformer.data.annotations import Keyframe, by_video
 from samformer.errors import VideoError
 from samformer.progress import with_progress
 from samformer.video.reader import Footage, Video
 from samformer.video.windows import Window, windows
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -89,7 +86,7 @@ def require_on_disk(sources: Collection[Source]) -> None:
         raise VideoError.listing(f"The footage of {len(missing)} of {len(sources)} videos is missing", missing)
 
 
-def for_each_video(step: Callable[[str], T], videos: Sequence[str]) -> dict[str, T]:
+def for_each_video[T](step: Callable[[str], T], videos: Sequence[str]) -> dict[str, T]:
     """The result of `step` by video. Its failures are raised together, so that one round mends them all."""
     results, failures = {}, []
     for video in with_progress(videos, "Opening videos"):

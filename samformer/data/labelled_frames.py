@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from samformer.data.annotations import Actor, Keyframe
 from samformer.data.dataset import Source
@@ -13,8 +12,6 @@ from samformer.data.word_lines import Line, read_lines
 from samformer.errors import AnnotationError, SamformerError
 from samformer.video.frames import Frames
 from samformer.video.reader import Size
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -68,7 +65,7 @@ class Clip:
         raise AnnotationError(f"{self.labels}: none of its frame numbers has a picture in {self.frames}.")
 
 
-def look_up_action(person: Line, meanings: Mapping[str, T]) -> T:
+def look_up_action[T](person: Line, meanings: Mapping[str, T]) -> T:
     if (word := person.words[5]) not in meanings:
         raise person.error(f"unknown action {word!r}. Known are: {', '.join(meanings)}.")
     return meanings[word]

@@ -2,12 +2,12 @@
 
 from collections import deque
 from collections.abc import Iterable, Sequence
+from itertools import batched
 
 import numpy as np
 
 from samformer.detect.viewing import Spot
 from samformer.model.xclip import OFFSETS_S, WIDTH, XClip
-from samformer.threads import batches
 from samformer.video.reader import Size
 from samformer.video.windows import Window
 
@@ -39,7 +39,7 @@ class Recall:
 
     def view(self, spots: Sequence[Spot]) -> np.ndarray:
         """(len(spots), 512)."""
-        found = [self.xclip.embed(films) for films in batches(map(self._film, spots), self.xclip.engine.batch_size)]
+        found = [self.xclip.embed(films) for films in batched(map(self._film, spots), self.xclip.engine.batch_size)]
         return np.concatenate([np.empty((0, WIDTH), np.float32), *found])
 
     def _film(self, spot: Spot) -> np.ndarray:

@@ -1,7 +1,7 @@
 """Runs the network over keyframes."""
 
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import batched, groupby
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -10,10 +10,10 @@ import numpy as np
 from samformer.detect.shots import Scaled, Shot
 from samformer.model.checkpoint import Weights
 from samformer.model.parts import Answer, Engine, Part
-from samformer.threads import ahead, batches
+from samformer.threads import ahead
 
 Glance = tuple[Shot, Answer[np.ndarray]]
-Encoded = tuple[list[Shot], list[list[Any]]]
+Encoded = tuple[Sequence[Shot], list[list[Any]]]
 
 
 class Runtime:
@@ -27,7 +27,7 @@ class Runtime:
 
     def run(self, shots: Iterable[Shot]) -> Iterator[Glance]:
         """For throughput: making the shots, the ResNet, the rest of the network and the caller work side by side."""
-        alike = (list(same) for some in batches(shots, self.engine.batch_size) for _, same in groupby(some, _size))
+        alike = (list(same) for some in batched(shots, self.engine.batch_size) for _, same in groupby(some, _size))
         for glances in ahead(map(self.answered, ahead(self.encoded(ahead(alike))))):
             yield from glances
 
@@ -36,7 +36,7 @@ class Runtime:
         for encoded in self.encoded([shot] for shot in shots):
             yield from self.answered(encoded)
 
-    def encoded(self, chunks: Iterable[list[Shot]]) -> Iterator[Encoded]:
+    def encoded(self, chunks: Iterable[Sequence[Shot]]) -> Iterator[Encoded]:
         """With each shot's inputs to the network. A picture goes through the ResNet once."""
         known: WeakKeyDictionary[Scaled, Any] = WeakKeyDictionary()
         for shots in chunks:

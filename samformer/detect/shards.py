@@ -3,13 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import TypeVar
 
 import torch
 
 from samformer.errors import SamformerError
-
-T = TypeVar("T")
 
 PATIENCE = timedelta(days=30)
 """How long a process that is done waits for the others."""
@@ -23,7 +20,7 @@ class Shard:
     rank: int = 0
     count: int = 1
 
-    def share(self, items: Sequence[T], cost: Callable[[T], float]) -> list[T]:
+    def share[T](self, items: Sequence[T], cost: Callable[[T], float]) -> list[T]:
         """This process's part of `items`, in their order. The costliest are dealt first, each to the least busy."""
         loads, mine = [0.0] * self.count, []
         for index in sorted(range(len(items)), key=lambda index: -cost(items[index])):
@@ -33,7 +30,7 @@ class Shard:
                 mine.append(index)
         return [items[index] for index in sorted(mine)]
 
-    def gather(self, items: list[T]) -> list[T]:
+    def gather[T](self, items: list[T]) -> list[T]:
         """Wait for all processes, and join their lists."""
         lists = [items] * self.count
         if self.count > 1:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import batched
 
 import numpy as np
 
 from samformer.boxes import Box, as_box
 from samformer.model.xclip import OFFSETS_S, WIDTH, XClip, film_of
-from samformer.threads import ahead, batches
+from samformer.threads import ahead
 from samformer.video.reader import Footage, Size
 from samformer.video.windows import Window, windows
 
@@ -36,7 +37,7 @@ class Viewer:
     def view(self, spots: Sequence[Spot], progress: Callable[[float], None] | None = None) -> np.ndarray:
         """(len(spots), 512). `progress` gets the share that is done."""
         new, before = [spot for spot in dict.fromkeys(spots) if spot not in self._seen], len(self._seen)
-        for batch in ahead(batches(self._films(new), self.xclip.engine.batch_size)):
+        for batch in ahead(batched(self._films(new), self.xclip.engine.batch_size)):
             embeddings = self.xclip.embed([film for _, film in batch])
             self._seen.update(zip((spot for spot, _ in batch), embeddings, strict=True))
             if progress:

@@ -28,7 +28,8 @@ WEIGHT_LEVELS = 64
 LEAST_WEIGHTS = 100_000
 """Smaller matrices stay in float32. They cost little, and place the boxes and aim the attention."""
 
-Feed = dict[str, np.ndarray]
+type Feed = dict[str, np.ndarray]
+type Quantiser = Callable[[Path, Path], object]
 
 
 def compile_part(part: Part, path: Path) -> None:
@@ -37,11 +38,11 @@ def compile_part(part: Part, path: Path) -> None:
         _round_weights(module)
     model, feeds = export_part(part, module), ({"pixels": picture[None]} for picture in _pictures())
     # A text is read once, so only its accuracy counts.
-    ways = {"resnet": partial(quantise_convolutions, feeds=feeds), "xclip-text": Path.replace}
+    ways: dict[str, Quantiser] = {"resnet": partial(quantise_convolutions, feeds=feeds), "xclip-text": Path.replace}
     compile_model(model, path, ways.get(part.name, quantise_matrices))
 
 
-def compile_model(model: onnx.ModelProto, path: Path, quantise: Callable[[Path, Path], object]) -> None:
+def compile_model(model: onnx.ModelProto, path: Path, quantise: Quantiser) -> None:
     with TemporaryDirectory(dir=path.parent) as folder:
         simple, small = Path(folder, "float.onnx"), Path(folder, "int8.onnx")
         _simplify(model, simple)

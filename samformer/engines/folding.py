@@ -8,7 +8,7 @@ from samformer.model.attention import AdaptedLinear
 
 
 def fold_norms(module: nn.Module) -> None:
-    """pytorchvideo calls a convolution's norm by the same name, with "norm" for "conv"."""
+    """A convolution's norm has the same name, with "norm" for "conv"."""
     for block in list(module.modules()):
         for name, conv in list(block.named_children()):
             if isinstance(conv, nn.Conv3d):

@@ -21,7 +21,7 @@ from samformer.model.parts import Part
 
 log = logging.getLogger(__name__)
 
-LIBRARIES = ("numpy", "onnx", "onnxruntime", "onnxscript", "pillow", "pytorchvideo", "torch", "transformers")
+LIBRARIES = ("numpy", "onnx", "onnxruntime", "onnxscript", "pillow", "torch", "transformers")
 UNUSED_DAYS = 60
 
 

@@ -1,6 +1,7 @@
 """Runs parts in torch, on any of its devices."""
 
 from collections.abc import Sequence
+from itertools import batched
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,6 @@ from torch import Tensor, nn
 from samformer.engines.devices import choose_device, has_fast_bfloat16
 from samformer.engines.modules import PerFrame, module_of
 from samformer.model.parts import Function, Part
-from samformer.threads import batches
 
 GPU_BATCH = 32
 
@@ -40,7 +40,7 @@ class TorchEngine:
         @torch.inference_mode()
         def run(items: Sequence[Sequence[Any]]) -> list[Sequence[Any]]:
             found: list[Sequence[Any]] = []
-            for batch in batches(items, self.batch_size):
+            for batch in batched(items, self.batch_size):
                 with torch.autocast(self.device.type, torch.bfloat16, enabled=reduced):
                     outputs = module(*map(self._stacked, zip(*batch, strict=True)))
                 found += zip(*(x if stays else x.float().cpu().numpy() for x in outputs), strict=True)

@@ -3,24 +3,21 @@
 What lies below the cut runs once a frame, however many clips show that frame.
 """
 
-import warnings
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 import torch.nn.functional as F
 from einops import rearrange
 from torch import Tensor, nn
 
+from samformer.model.resnet import BothPathways, lateral, named, stages, stem
 from samformer.model.spec import Architecture, ModelSpec
 
-with warnings.catch_warnings():
-    warnings.simplefilter("ignore", FutureWarning)  # It imports code that calls torch.jit.script.
-    from pytorchvideo.models.resnet import create_resnet
-    from pytorchvideo.models.slowfast import create_slowfast
-
 IMAGENET_MEAN, IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
-FAST_THINNING = 8
-FLAT, TEMPORAL = (1, 1, 1), (3, 1, 1)
+FAST_THINNING, FAST_STEM_FRAMES = 8, 5
+FLAT, LATE_TEMPORAL, TEMPORAL = (1, 1, 1, 1), (1, 1, 3, 3), (3, 3, 3, 3)
+"""How many frames each stage's kernels span."""
 
 
 @dataclass
@@ -57,13 +54,9 @@ class SlowOnly(Backbone):
     def __init__(self, architecture: Architecture) -> None:
         super().__init__(architecture)
         self.per_frame_stages = 5 if architecture.per_frame else 3
-        self.blocks = create_resnet(
-            stem_dim_out=architecture.stem_width,
-            stem_conv_kernel_size=(1, 7, 7),
-            stage_conv_a_kernel_size=FLAT if architecture.per_frame else (FLAT, FLAT, TEMPORAL, TEMPORAL),
-            head=None,
-        ).blocks
-        _prepare(self.slow_stages(), architecture)
+        frames = FLAT if architecture.per_frame else LATE_TEMPORAL
+        width = architecture.stem_width
+        self.blocks = nn.ModuleList([stem(width), *stages(width, architecture.stage_blocks, frames)])
 
     def slow_stages(self) -> list[nn.Module]:
         return list(self.blocks)
@@ -86,17 +79,10 @@ class LateSlowFast(SlowOnly):
     def __init__(self, architecture: Architecture) -> None:
         super().__init__(architecture)
         self.fast_width = self.slow_width // FAST_THINNING
-        self.fast = create_resnet(
-            stem_dim_out=architecture.stem_width // FAST_THINNING,
-            stem_conv_kernel_size=(5, 7, 7),
-            stem_conv_stride=(2, 2, 2),
-            stage_conv_a_kernel_size=TEMPORAL,
-            # Its pictures are half the size, so one stride fewer lands on the Slow pathway's grid.
-            stage_spatial_h_stride=(1, 2, 2, 1),
-            stage_spatial_w_stride=(1, 2, 2, 1),
-            head=None,
-        )
-        _prepare(list(self.fast.blocks), architecture)
+        width = architecture.stem_width // FAST_THINNING
+        # Its pictures are half the size, so one stride fewer lands on the Slow pathway's grid.
+        rest = stages(width, architecture.stage_blocks, TEMPORAL, strides=(1, 2, 2, 1))
+        self.fast = named(blocks=nn.Sequential(stem(width, FAST_STEM_FRAMES, time_stride=2), *rest))
 
     def forward(self, slow: Tensor, fast: Tensor) -> FeatureMaps:
         motion = self.fast(normalised(fast).diff(dim=2))
@@ -104,29 +90,31 @@ class LateSlowFast(SlowOnly):
 
 
 class SlowFast(Backbone):
-    """Both pathways with every lateral connection, named as pytorchvideo's Kinetics weights name them."""
+    """Both pathways with every lateral connection."""
 
     per_frame_stages = 1
 
     def __init__(self, architecture: Architecture, rate_ratio: int) -> None:
         super().__init__(architecture)
         self.fast_width = self.slow_width // FAST_THINNING
-        self.blocks = create_slowfast(
-            stem_dim_outs=(architecture.stem_width, architecture.stem_width // FAST_THINNING),
-            slowfast_fusion_conv_stride=(rate_ratio, 1, 1),
-            head_pool=None,
-        ).blocks[:5]
-        for pathway in range(2):
-            _prepare([block.multipathway_blocks[pathway] for block in self.blocks], architecture)
+        width, thin, counts = (
+            architecture.stem_width,
+            architecture.stem_width // FAST_THINNING,
+            architecture.stage_blocks,
+        )
+        slow = [stem(width), *stages(width, counts, LATE_TEMPORAL, lateral_share=2 / FAST_THINNING)]
+        fast = [stem(thin, FAST_STEM_FRAMES), *stages(thin, counts, TEMPORAL)]
+        laterals = [*(lateral(thin * widening, rate_ratio) for widening in (1, 4, 8, 16)), None]
+        self.blocks: Any = nn.ModuleList(map(BothPathways, slow, fast, laterals))
 
     def slow_stages(self) -> list[nn.Module]:
         return [block.multipathway_blocks[0] for block in self.blocks]
 
     def forward(self, slow: Tensor, fast: Tensor) -> FeatureMaps:
-        stem, *stages = self.blocks
-        x = stem.multipathway_fusion([slow.transpose(1, 2), stem.multipathway_blocks[1](normalised(fast))])
-        for stage in stages:
-            x = stage(x)
+        stems, *rest = self.blocks
+        x = stems.joined(slow.transpose(1, 2), normalised(fast))
+        for both in rest:
+            x = both(*x)
         return FeatureMaps(_channels_last(x[0]), _at_slow_rate(x[1], slow.shape[1]))
 
 
@@ -137,16 +125,6 @@ def build_backbone(spec: ModelSpec) -> Backbone:
     if architecture.per_frame:
         return LateSlowFast(architecture)
     return SlowFast(architecture, sampling.fast_frames // sampling.slow_frames)
-
-
-def _prepare(stages: list, architecture: Architecture) -> None:
-    """Cut each stage to its length, as pytorchvideo builds nothing shallower than ResNet-50, and open its first block.
-
-    With every block shut, as pytorchvideo starts them, the strided shortcuts see only the corner of each cell.
-    """
-    for stage, count in zip(stages[1:], architecture.stage_blocks, strict=True):
-        del stage.res_blocks[count:]
-        nn.init.ones_(stage.res_blocks[0].branch2.norm_c.weight)
 
 
 def standardised(pixels: Tensor) -> Tensor:

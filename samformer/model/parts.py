@@ -2,19 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 from samformer.model.pretrained import DETR, XCLIP, Pretrained
 
 if TYPE_CHECKING:
     from samformer.model.checkpoint import Weights
 
-Array = TypeVar("Array")
 Function = Callable[[Sequence[Sequence[Any]]], list[Sequence[Any]]]
 """Each item's inputs -> each item's outputs. An input is an array, or a list of them to be stacked."""
 
 
-class Answer(NamedTuple, Generic[Array]):
+class Answer[Array](NamedTuple):
     """The network's answer for a keyframe. Boxes are corners, as fractions of the picture."""
 
     person_scores: Array  # (P,)

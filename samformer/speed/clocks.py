@@ -8,14 +8,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from samformer.errors import SamformerError
 
-T = TypeVar("T")
 
-
-def timed(work: Callable[[], T]) -> tuple[T, float]:
+def timed[T](work: Callable[[], T]) -> tuple[T, float]:
     """With the work that it leaves to a GPU."""
     start, made = time.perf_counter(), work()
     if (torch := sys.modules.get("torch")) and torch.accelerator.is_available():

@@ -1,6 +1,5 @@
 """The networks that people use in place of ours. Their weights are random, which does not change their time."""
 
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -16,10 +15,7 @@ from samformer.engines.compiling import compile_model, quantise_convolutions, qu
 from samformer.engines.exporting import to_onnx
 from samformer.engines.onnx_engine import function_of
 from samformer.speed.clocks import median_s
-
-with warnings.catch_warnings():
-    warnings.simplefilter("ignore", FutureWarning)
-    from pytorchvideo.models.hub import slow_r50_detection, slowfast_r50_detection
+from samformer.speed.zoo import pytorchvideo_models
 
 PEOPLE, PROPOSALS = 4, 1000
 CLIP = (256, 455)
@@ -68,11 +64,11 @@ def networks(detr_size: tuple[int, int]) -> Iterator[tuple[str, Network]]:
     pieces = [Piece(trunk, [(3, *RCNN_INPUT)]), Piece(head, [(PROPOSALS, 256, 7, 7)], False)]
     yield "Faster R-CNN", Network(Piece(Applied(rcnn, lambda rcnn, x: rcnn(list(x))), [(3, 720, 1280)]), pieces)
 
-    slow, shapes = slow_r50_detection(), [(3, 4, *CLIP)]
+    slow, shapes = pytorchvideo_models().slow_r50_detection(), [(3, 4, *CLIP)]
     whole = Applied(slow, lambda slow, x: slow(x, _boxes(x)))
     yield "Slow-R50", Network(Piece(whole, shapes), [Piece(Applied(slow.model), shapes)])
 
-    both, shapes = slowfast_r50_detection(), [(3, 8, *CLIP), (3, 32, *CLIP)]
+    both, shapes = pytorchvideo_models().slowfast_r50_detection(), [(3, 8, *CLIP), (3, 32, *CLIP)]
     whole = Applied(both, lambda both, slow, fast: both([slow, fast], _boxes(slow)))
     trunk = Applied(both.model, lambda trunk, slow, fast: trunk([slow, fast]))
     yield "SlowFast-R50", Network(Piece(whole, shapes), [Piece(trunk, shapes)])

@@ -2,13 +2,13 @@
 
 import pytest
 import torch
-from pytorchvideo.models.hub import slow_r50, slowfast_r50
 
 from samformer.errors import ModelError
 from samformer.model.backbone import normalised
 from samformer.model.kinetics import load_kinetics
 from samformer.model.samformer import SaMFormer
 from samformer.model.spec import Sampling
+from samformer.speed.zoo import pytorchvideo_models
 from tests.small import small_spec, stirred
 
 
@@ -17,10 +17,10 @@ def full_model(backbone):
     return SaMFormer(small_spec(sampling, backbone=backbone, per_frame=False, stem_width=64, stage_blocks=(3, 4, 6, 3)))
 
 
-@pytest.mark.parametrize(("backbone", "build"), [("slowonly", slow_r50), ("slowfast", slowfast_r50)])
+@pytest.mark.parametrize(("backbone", "name"), [("slowonly", "slow_r50"), ("slowfast", "slowfast_r50")])
 @torch.no_grad()
-def test_backbone_gives_the_features_of_pytorchvideos_model(tmp_path, backbone, build):
-    theirs, ours = stirred(build(), 0.01), full_model(backbone).eval()
+def test_backbone_gives_the_features_of_pytorchvideos_model(tmp_path, backbone, name):
+    theirs, ours = stirred(getattr(pytorchvideo_models(), name)(), 0.01), full_model(backbone).eval()
     torch.save({"model_state": theirs.state_dict(), "epoch": 196}, tmp_path / "weights.pyth")
     slow, fast = (torch.randint(256, (1, frames, 3, 32, 32), dtype=torch.uint8) for frames in (2, 8))
 
