@@ -71,8 +71,8 @@ class ComposedScenes:
         cut_out.sort(key=lambda layer: _boxes([layer])[:, 3].max())
         if self.trio_share:
             cut_out = [self._perhaps_joined(layer, rng) for layer in cut_out]
-        pan = rng.normal(0, 0.02, 2).round(3) if rng.random() < 0.3 else np.zeros(2)
-        return Collage((*stage, *cut_out), replace(Look.of_camera(rng), mirrored=False), tuple(pan.tolist()))
+        x, y = rng.normal(0, 0.02, 2).round(3).tolist() if rng.random() < 0.3 else (0.0, 0.0)
+        return Collage((*stage, *cut_out), replace(Look.of_camera(rng), mirrored=False), (x, y))
 
     def _event(self, rng: np.random.Generator) -> Layer:
         take = self.events[rng.integers(len(self.events))]
