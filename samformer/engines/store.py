@@ -48,8 +48,11 @@ def _key(part: Part) -> str:
     base = part.base and part.base.sha256
     if part.weights is None:
         return name_for(_tools(), base)
-    spec, digest = part.weights.spec, part.weights.digest("backbone.blocks." if part.name == "resnet" else "")
-    return name_for(_tools(), base, spec.architecture, spec.sampling, digest)
+    shape, sampling = part.weights.spec.architecture, part.weights.spec.sampling
+    if part.name == "resnet":  # All models with DETR's frozen ResNet share it.
+        layout = shape.per_frame or shape.backbone, shape.stem_width, shape.stage_blocks
+        return name_for(_tools(), base, layout, part.weights.digest("backbone.blocks."))
+    return name_for(_tools(), base, shape, sampling, part.weights.digest())
 
 
 @cache
