@@ -1,9 +1,35 @@
-"""A web server on loopback whose answers a test scripts, one for each request."""
+"""A web server on loopback whose answers a test scripts, one for each request, and clients that ignore the clock."""
 
+import math
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
+
+import pytest
+
+NEVER_S = 3600.0
+
+
+class Clock:
+    """Only sleeping moves it."""
+
+    now_s = 0.0
+
+    def monotonic(self):
+        return self.now_s
+
+    def sleep(self, length_s):
+        self.now_s += length_s
+
+
+@pytest.fixture(autouse=True)
+def timeless(monkeypatch):
+    """On a machine that stalls, a recording could pass for live, a server for dead, and retries could run out."""
+    monkeypatch.setattr("samformer.video.backlog.LEAST_WAIT_S", math.inf)
+    monkeypatch.setattr("samformer.video.receiving.TIMEOUT_S", NEVER_S)
+    monkeypatch.setattr("samformer.video.receiving.PLAYLIST_TIMEOUT_S", NEVER_S)
+    monkeypatch.setattr("samformer.video.receiving.time", Clock())
 
 
 @dataclass

@@ -21,9 +21,23 @@ from samformer.result import Connected, Dropped, Frame, Interaction
 from samformer.video.backlog import Backlog
 from samformer.video.stream import Stream
 from tests.commands import invoke
-from tests.servers import chunks, serving, status
+from tests.servers import Clock, chunks, serving, status, timeless  # noqa: F401
 from tests.small import small_spec, stirred
 from tests.videos import write_clock
+
+TIMELESS_COMMAND = """
+from samformer.cli.main import main
+from samformer.video import backlog
+backlog.LEAST_WAIT_S = float("inf")
+main()
+"""
+LINES_WITHOUT_A_MODEL = """
+from samformer.cli.live import print_events
+from samformer.result import Frame
+from samformer.video.addresses import address_of
+from samformer.video.stream import Stream
+print_events(lambda stop: (Frame(0, [], []) for _ in Stream(address_of("-"), 0).items()))
+"""
 
 
 @pytest.fixture(scope="module")
@@ -52,10 +66,13 @@ def clip(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def quick_retries_and_no_pace(monkeypatch):
-    """On a machine that stalls, a recording could pass for live."""
-    monkeypatch.setattr("samformer.video.backlog.LEAST_WAIT_S", float("inf"))
-    monkeypatch.setattr("samformer.video.receiving.RETRY_S", 0.01)
+def one_thread(monkeypatch):
+    """On a busy machine, torch's threads spend their time in waiting for each other."""
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(threads)
 
 
 def only(kind, events):
@@ -66,8 +83,8 @@ def lines(text, kind=None):
     return [line for line in map(json.loads, text.splitlines()) if kind in (None, line["type"])]
 
 
-def launch(*arguments):
-    command = [Path(sys.executable).with_name("samformer"), "detect", *arguments]
+def launch(code, *arguments):
+    command = [sys.executable, "-c", code, *arguments]
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 
 
@@ -102,10 +119,10 @@ def test_late_keyframes_are_dropped_and_counted_and_noted_once(options, clip, mo
 
 
 def test_after_a_long_pause_of_the_caller_a_live_stream_goes_on_from_the_present(detector, clip, monkeypatch):
-    now_s, backlogs = [0.0], []
+    clock, backlogs = Clock(), []
 
     def live_backlog(_):
-        backlogs.append(Backlog(True, lambda: now_s[0]))
+        backlogs.append(Backlog(True, clock.monotonic))
         return backlogs[0]
 
     monkeypatch.setattr("samformer.video.stream.Backlog", live_backlog)
@@ -113,7 +130,7 @@ def test_after_a_long_pause_of_the_caller_a_live_stream_goes_on_from_the_present
     seen = [next(events), next(events)]
     while backlogs[0]._count <= 150:  # All packets, and the end.
         time.sleep(0.01)
-    now_s[0] = 6.0
+    clock.sleep(6)
     seen += events
 
     (dropped,) = [event for event in only(Dropped, seen) if event.keyframes > 2]
@@ -134,7 +151,7 @@ def test_the_command_prints_lines_through_a_lost_connection_and_never_the_passwo
 
 
 def test_a_pipe_gets_lines_at_once_and_ctrl_c_concludes_what_is_open(options, clip):
-    with launch("-", *options) as process:
+    with launch(TIMELESS_COMMAND, "detect", "-", *options) as process:
         process.stdin.write(clip.read_bytes())
         process.stdin.flush()
         first = [json.loads(process.stdout.readline())["type"] for _ in range(4)]
@@ -144,8 +161,8 @@ def test_a_pipe_gets_lines_at_once_and_ctrl_c_concludes_what_is_open(options, cl
     assert (first[:2], rest[-1]["type"]) == (["connected", "frame"], "interaction")
 
 
-def test_a_closed_output_ends_the_command_quietly(options, clip):
-    with launch("-", *options) as process:
+def test_a_closed_output_ends_the_process_quietly_while_its_input_is_open(clip):
+    with launch(LINES_WITHOUT_A_MODEL) as process:
         process.stdout.close()
         process.stdin.write(clip.read_bytes())
         process.stdin.flush()

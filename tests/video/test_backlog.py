@@ -3,18 +3,12 @@ from threading import Thread
 import pytest
 
 from samformer.video.backlog import MOST_BYTES, Backlog
-
-
-class Clock:
-    now_s = 0.0
-
-    def __call__(self):
-        return self.now_s
+from tests.servers import Clock
 
 
 def filled(waits_s, size=100):
     """With packets of 0.1 s that come after these waits. Every tenth is a key."""
-    backlog = Backlog(clock=(clock := Clock()))
+    backlog = Backlog(clock=(clock := Clock()).monotonic)
     for number, wait_s in enumerate(waits_s):
         clock.now_s += wait_s
         backlog.put(number, size, 0.1 if number else 0.0, number % 10 == 0)

@@ -3,6 +3,7 @@ import io
 import logging
 import re
 import traceback
+from http.client import HTTPResponse
 
 import av.logging
 import numpy as np
@@ -13,18 +14,11 @@ from samformer.errors import VideoError
 from samformer.result import Disconnected
 from samformer.video.addresses import address_of
 from samformer.video.reader import DecodedPicture, Video
-from samformer.video.stream import Opened, Stream
-from tests.servers import chunks, file, serving, status, until_closed
+from samformer.video.stream import Gap, Opened, Stream
+from tests.servers import NEVER_S, chunks, file, serving, status, timeless, until_closed  # noqa: F401
 from tests.videos import shown_time, write_clock, write_video
 
 PASSWORD = "hun@ter/2#x y"
-
-
-@pytest.fixture(autouse=True)
-def quick_retries_and_no_pace(monkeypatch):
-    """On a machine that stalls, a recording could pass for live."""
-    monkeypatch.setattr("samformer.video.backlog.LEAST_WAIT_S", np.inf)
-    monkeypatch.setattr("samformer.video.receiving.RETRY_S", 0.01)
 
 
 @pytest.fixture(scope="module")
@@ -63,9 +57,25 @@ def test_a_stream_that_ends_properly_is_read_whole_and_once(clip, answer):
     assert (len(served.requests), len(news(items))) == (1, 1)
 
 
+@pytest.fixture
+def time_flies_after_the_clip(clip, monkeypatch):
+    """A short time limit from the start would run out on a server that is only slow."""
+    read1, sizes = HTTPResponse.read1, []
+
+    def counted(response, size):
+        if sum(sizes) == clip.stat().st_size and sizes[-1]:
+            connection = response.fp.raw._sock
+            connection.settimeout(0.01 * connection.gettimeout() / NEVER_S)
+        sizes.append(0)
+        sizes[-1] = len(data := read1(response, size))
+        return data
+
+    monkeypatch.setattr(HTTPResponse, "read1", counted)
+
+
+@pytest.mark.usefixtures("time_flies_after_the_clip")
 @pytest.mark.parametrize("then", ["cut", "stalls"])
-def test_a_lost_stream_comes_back_with_rising_times_and_its_new_size(clip, tmp_path, monkeypatch, then):
-    monkeypatch.setattr("samformer.video.receiving.TIMEOUT_S", 1.0)
+def test_a_lost_stream_comes_back_with_rising_times_and_its_new_size(clip, tmp_path, then):
     larger = write_video(tmp_path / "larger.ts", np.zeros((25, 128, 160, 3), np.uint8))
     with serving(chunks(clip.read_bytes(), then), status(503), chunks(larger.read_bytes())) as served:
         items = read(served.url)
@@ -82,8 +92,8 @@ def test_a_camera_that_hangs_up_is_called_again_and_it_is_no_error_if_it_stays_a
     part = b"--a\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%s\r\n" % (jpeg.tell(), jpeg.getvalue())
     camera = until_closed(part * 5, "multipart/x-mixed-replace; boundary=a")
     with serving(camera, camera, status(503)) as served:
-        items = read(served.url, reconnect_s=0.1)
-    assert [type(item) for item in news(items)] == [Opened, Disconnected] * 2
+        items = read(served.url, reconnect_s=3)
+    assert [type(item) for item in news(items) if not isinstance(item, Gap)] == [Opened, Disconnected] * 2
 
 
 def test_a_download_that_breaks_goes_on_where_it_was(clip):
@@ -101,7 +111,7 @@ def test_a_stream_that_stays_away_is_an_error_after_its_pictures(clip, again):
         serving(cut, status(503) if again == "refused" else cut) as served,
         pytest.raises(VideoError, match="come back"),
     ):
-        seen.extend(Stream(address_of(served.url), 0.1).items())
+        seen.extend(Stream(address_of(served.url), 3).items())
     assert len(pictures(seen)) > 25
 
 
@@ -145,10 +155,12 @@ def playlist(segment, end="#EXT-X-ENDLIST\n"):
 
 
 def test_a_live_playlist_is_reopened_until_it_is_finished_and_no_segment_is_seen_twice(clip):
-    lists = iter([playlist("a.ts", end=""), *[status(503)] * 8] * 2)
-
     def answer(handler, served):
-        (file(clip.read_bytes()) if handler.path == "/a.ts" else next(lists, playlist("a.ts")))(handler, served)
+        """The list is away for a while after each segment. How often FFmpeg asks for it depends on the clock."""
+        paths = [request.path for request in served.requests]
+        listed = playlist("a.ts", end="") if paths.count("/a.ts") < 2 else playlist("a.ts")
+        away = "/a.ts" in paths[-9:]
+        (file(clip.read_bytes()) if handler.path == "/a.ts" else status(503) if away else listed)(handler, served)
 
     with serving(answer) as served:
         items = read(f"http://{served.host}/a.m3u8")
