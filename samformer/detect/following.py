@@ -5,6 +5,8 @@ from contextlib import closing
 from itertools import groupby
 from typing import cast
 
+import numpy as np
+
 from samformer.detect.concluding import Concluder
 from samformer.detect.pipeline import keyframe_windows, tracked
 from samformer.detect.recalling import Recall
@@ -49,6 +51,8 @@ class Follower:
                             yield item
 
     def _stretch(self, pictures: Iterable[Picture], shown: Size, start_s: float) -> Iterator[Event]:
+        # Nobody was seen in the break. Untold, the tracker would give old ids to whoever stands there an hour later.
+        self._tracker.update(start_s, boxes=np.empty((0, 4)), pixels=np.empty((1, 1, 3)), scores=np.empty(0))
         spec, recall = self.runtime.spec, Recall(self.xclip, shown)
         settler = Settler(self.concluder, recall)
         offsets_s = spec.sampling.offsets_s + (OFFSETS_S if self.concluder.looks else ())

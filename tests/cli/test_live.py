@@ -23,7 +23,7 @@ from samformer.video.stream import Stream
 from tests.commands import invoke
 from tests.servers import Clock, chunks, serving, status, timeless  # noqa: F401
 from tests.small import small_spec, stirred
-from tests.videos import write_clock
+from tests.videos import clock, write_clock, write_video
 
 TIMELESS_COMMAND = """
 from samformer.cli.main import main
@@ -97,6 +97,12 @@ def test_a_file_as_a_stream_gives_what_detect_gives(detector, clip):
     )
 
 
+def test_nobody_keeps_an_id_over_a_long_break(detector, tmp_path):
+    video = write_video(tmp_path / "a.mkv", [clock(0)] * 4, times=[0, 0.5, 60, 60.5])
+    ids = [{person.id for person in frame.people} for frame in only(Frame, detector.stream(video))]
+    assert ids[0] == ids[1] and ids[2] == ids[3] and 0 < max(ids[1]) < min(ids[2])
+
+
 def test_stop_ends_a_stream_that_has_stalled_and_concludes_what_is_open(detector, clip):
     stop, events = Event(), []
     with serving(chunks(clip.read_bytes(), "stalls")) as served:
@@ -119,10 +125,10 @@ def test_late_keyframes_are_dropped_and_counted_and_noted_once(options, clip, mo
 
 
 def test_after_a_long_pause_of_the_caller_a_live_stream_goes_on_from_the_present(detector, clip, monkeypatch):
-    clock, backlogs = Clock(), []
+    now, backlogs = Clock(), []
 
     def live_backlog(_):
-        backlogs.append(Backlog(True, clock.monotonic))
+        backlogs.append(Backlog(True, now.monotonic))
         return backlogs[0]
 
     monkeypatch.setattr("samformer.video.stream.Backlog", live_backlog)
@@ -130,7 +136,7 @@ def test_after_a_long_pause_of_the_caller_a_live_stream_goes_on_from_the_present
     seen = [next(events), next(events)]
     while backlogs[0]._count <= 150:  # All packets, and the end.
         time.sleep(0.01)
-    clock.sleep(6)
+    now.sleep(6)
     seen += events
 
     (dropped,) = [event for event in only(Dropped, seen) if event.keyframes > 2]
