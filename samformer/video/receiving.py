@@ -136,9 +136,14 @@ class Receiver:
             if playlist and container.duration and self._history.new_packets:
                 return FINISHED
             file_bytes = body.length if body else 0 if playlist else max(container.size or 0, 0)
-            for parcel, step_s in self._parcels(container, stream, file_bytes, playlist):
-                log.clear()
-                self.backlog.put(parcel, parcel.packet.size, step_s, parcel.packet.is_keyframe)
+            try:
+                for parcel, step_s in self._parcels(container, stream, file_bytes, playlist):
+                    log.clear()
+                    self.backlog.put(parcel, parcel.packet.size, step_s, parcel.packet.is_keyframe)
+            except av.InvalidDataError:
+                # FFmpeg takes the boundary after the last JPEG for a damaged picture.
+                if not (body and body.is_jpeg_series and body.ended):
+                    raise
             marks_its_end = body.marks_its_end if body else file_bytes or container.duration
         # Otherwise the end of a live source looks the same as a camera or a server that restarts.
         return HUNG_UP if self._remote and (self.backlog.is_live or playlist) and not marks_its_end else None

@@ -20,12 +20,14 @@ class Body:
         self.length = response.length or 0
         self.marks_its_end = bool(response.chunked or response.length)
         self.is_jpeg_series = response.headers.get_content_maintype() == "multipart"
+        self.ended = False
         self.error: OSError | None = None
 
     def read(self, size: int, /) -> bytes:
         try:
             data = b"" if self.error else self._response.read1(size)
             if data or not self._response.length:
+                self.ended = not data
                 return data
         except TimeoutError as error:
             self.error = error

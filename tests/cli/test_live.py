@@ -124,6 +124,13 @@ def test_late_keyframes_are_dropped_and_counted_and_noted_once(options, clip, mo
     assert (run.stderr.count("Dropping"), "in all: 4" in run.stderr, run.exit_code) == (1, True, 0)
 
 
+def test_a_stream_that_is_always_late_still_gives_a_keyframe_after_four_seconds(detector, clip, monkeypatch):
+    monkeypatch.setattr(Stream, "lag_s", 3.0)
+    events = list(detector.stream(clip))
+    assert [frame.time_s for frame in only(Frame, events)] == [4]
+    assert [event.keyframes for event in only(Dropped, events)] == [8, 3]
+
+
 def test_after_a_long_pause_of_the_caller_a_live_stream_goes_on_from_the_present(detector, clip, monkeypatch):
     now, backlogs = Clock(), []
 

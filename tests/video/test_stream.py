@@ -86,12 +86,22 @@ def test_a_lost_stream_comes_back_with_rising_times_and_its_new_size(clip, tmp_p
     assert len(items) - 1 - items.index(second) == 25
 
 
-def test_a_camera_that_hangs_up_is_called_again_and_it_is_no_error_if_it_stays_away(monkeypatch):
-    monkeypatch.setattr("samformer.video.backlog.Backlog.is_live", True)
+def jpeg_series(count, last=b""):
     Image.new("RGB", (64, 48)).save(jpeg := io.BytesIO(), "JPEG")
     part = b"--a\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%s\r\n" % (jpeg.tell(), jpeg.getvalue())
-    camera = until_closed(part * 5, "multipart/x-mixed-replace; boundary=a")
-    with serving(camera, camera, status(503)) as served:
+    return until_closed(part * count + last, "multipart/x-mixed-replace; boundary=a")
+
+
+@pytest.mark.parametrize("last", [b"", b"--a\r\n", b"--a--\r\n"])
+def test_a_series_of_jpegs_may_end_with_a_boundary(last):
+    with serving(jpeg_series(5, last)) as served:
+        items = read(served.url, reconnect_s=0)
+    assert len(pictures(items)) == 5 and not any(isinstance(item, Disconnected) for item in items)
+
+
+def test_a_camera_that_hangs_up_is_called_again_and_it_is_no_error_if_it_stays_away(monkeypatch):
+    monkeypatch.setattr("samformer.video.backlog.Backlog.is_live", True)
+    with serving(jpeg_series(5), jpeg_series(5), status(503)) as served:
         items = read(served.url, reconnect_s=3)
     assert [type(item) for item in news(items) if not isinstance(item, Gap)] == [Opened, Disconnected] * 2
 
