@@ -58,9 +58,10 @@ class Follower:
         offsets_s = spec.sampling.offsets_s + (OFFSETS_S if self.concluder.looks else ())
         timely = self._timely(keyframe_windows(pictures, self.fps, offsets_s, start_s), recall)
         for frame in tracked(self.runtime.run_promptly(shots_of(timely, spec, shown)), spec, shown, self._tracker):
+            dropped = len(self._late_s)
             yield from self._drops()
             yield self.concluder.unchecked(frame)
-            yield from settler.add(frame)
+            yield from settler.add(frame, dropped)
         yield from self._drops()
         yield from settler.finish(self.stream.end_s)
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import fmean
 
 from samformer.detect.checking import Checking
 from samformer.detect.concluding import Concluder
@@ -69,12 +70,15 @@ class Settler:
         self._network = Ledger(concluder.linker)
         classifiers = filter(None, [concluder.model.learned, *concluder.searches])
         self._scans = [(classifier, Ledger(concluder.scan_linker(classifier))) for classifier in classifiers]
+        self._ledgers = [self._network, *(ledger for _, ledger in self._scans)]
+        self._steps: dict[float, int] = {}
         self._second: list[Frame] = []
         self._waiting: list[Interaction] = []
         self._settled_s = -math.inf
 
-    def add(self, frame: Frame) -> list[Interaction]:
-        """The interactions that are over by this keyframe."""
+    def add(self, frame: Frame, dropped: int = 0) -> list[Interaction]:
+        """The interactions that are over by this keyframe. `dropped` keyframes were left out just before it."""
+        self._keep_step(frame.time_s, 1 + dropped)
         self._network.frames.append(frame if self.concluder.check else self.concluder.sure(frame))
         if self._scans:
             if self._second and starts_a_second(frame, self._second[0]):
@@ -95,6 +99,12 @@ class Settler:
             self._scan()
         return self._conclude(end_s, final=True)
 
+    def _keep_step(self, time_s: float, steps: int) -> None:
+        """Linkers measure time by counting keyframes, so they must know how far apart the recent ones really are."""
+        self._steps = {at_s: each for at_s, each in self._steps.items() if at_s > time_s - LONGEST_S} | {time_s: steps}
+        for ledger in self._ledgers:
+            ledger.linker = replace(ledger.linker, step_s=self.concluder.step_s * fmean(self._steps.values()))
+
     def _conclude(self, end_s: float, final: bool) -> list[Interaction]:
         found = self._judged(self._network.finished(final), end_s)
         for _, ledger in self._scans:
@@ -104,13 +114,13 @@ class Settler:
     def _judged(self, runs: Sequence[Run], end_s: float) -> list[Interaction]:
         concluder = self.concluder
         if not concluder.check:
-            return concluder.linker.passing(runs, self._network.frames, end_s)
+            return self._network.linker.passing(runs, self._network.frames, end_s)
         if not (checking := self._checking(runs)).runs:
             return []
         return checking.verdicts(self.recall.view(checking.spots), concluder.check, concluder.model.blend, end_s)[1]
 
     def _checking(self, runs: Sequence[Run]) -> Checking:
-        return Checking(self.concluder.linker, self._network.frames, runs)
+        return Checking(self._network.linker, self._network.frames, runs)
 
     def _scan(self) -> None:
         second, self._second = self._second, []
@@ -120,6 +130,6 @@ class Settler:
             ledger.frames += marked(second, subjects, classifier.labels, classifier.chances(embeddings))
 
     def _may_grow(self, interaction: Interaction) -> bool:
-        ledgers = [self._network, *(ledger for _, ledger in self._scans)]
-        extended = any(interaction.label in each.linker.labels and each.may_extend(interaction) for each in ledgers)
+        ledgers = [ledger for ledger in self._ledgers if interaction.label in ledger.linker.labels]
+        extended = any(ledger.may_extend(interaction) for ledger in ledgers)
         return extended and interaction.start_s > self._settled_s - LONGEST_S

@@ -129,6 +129,7 @@ def test_a_stream_that_is_always_late_still_gives_a_keyframe_after_four_seconds(
     events = list(detector.stream(clip))
     assert [frame.time_s for frame in only(Frame, events)] == [4]
     assert [event.keyframes for event in only(Dropped, events)] == [8, 3]
+    assert {event.start_s for event in only(Interaction, events)} == {4 - 9 * 0.5 / 2}
 
 
 def test_after_a_long_pause_of_the_caller_a_live_stream_goes_on_from_the_present(detector, clip, monkeypatch):

@@ -89,13 +89,13 @@ def busy(seed):
     return [keyframe(index / 2, doing) for index, doing in enumerate(doings)]
 
 
-def streamed(concluder, eyes, frames, shown=(640, 360), watch=lambda picture: None):
+def streamed(concluder, eyes, frames, shown=(640, 360), watch=lambda picture: None, dropped=0):
     """Each interaction with the time at which it was told."""
     settler, told = Settler(concluder, recall := Recall(eyes, shown)), []
     for frame in frames:
         watch(picture := Moment(frame.time_s))
         recall.add(Window(frame.time_s, dict.fromkeys((0, *OFFSETS_S), picture)))
-        told += [(frame.time_s, interaction) for interaction in settler.add(frame)]
+        told += [(frame.time_s, interaction) for interaction in settler.add(frame, dropped)]
     end_s = frame.time_s + 0.5
     return told + [(end_s, interaction) for interaction in settler.finish(end_s)]
 
@@ -122,6 +122,13 @@ def test_an_interaction_is_told_soon_after_its_end_from_one_look_at_its_peak_lon
     ((told_s, hug),) = streamed(Concluder(model, [], 0.5), eyes, frames, UHD)
     assert (hug.start_s, hug.end_s, told_s) == (1.75, 11.75, 13)
     assert [spot.time_s for spot in eyes.seen] == [3]
+
+
+@pytest.mark.parametrize("check", [True, False])
+def test_dropping_keyframes_gives_what_a_lower_rate_does(model, check):
+    model, eyes = model if check else replace(model, check=None), Eyes(by_turns)
+    expected = streamed(Concluder(model, [], 0.5), eyes, busy(0))
+    assert expected and streamed(Concluder(model, [], 0.05), eyes, busy(0), dropped=9) == expected
 
 
 def test_what_is_open_at_the_end_is_told_then(model):
