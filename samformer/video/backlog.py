@@ -7,9 +7,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import takewhile
 from threading import Condition
-from typing import Generic, TypeVar
-
-T = TypeVar("T")
 
 MOST_BYTES = 128 * 2**20
 ENTRY_BYTES = 2048
@@ -22,7 +19,7 @@ CATCH_UP = 0.9
 
 
 @dataclass(frozen=True)
-class Entry(Generic[T]):
+class Entry[T]:
     """A gap in the numbers tells of entries that were thrown away. Decoding can start at one that `is_key`."""
 
     item: T
@@ -33,7 +30,7 @@ class Entry(Generic[T]):
     due_s: float
 
 
-class Backlog(Generic[T]):
+class Backlog[T]:
     """A queue between two threads. When it is full a recording waits, and a live source loses its oldest entries.
 
     Unless `live` says which the source is, its pace tells.
