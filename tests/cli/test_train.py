@@ -23,7 +23,7 @@ def test_every_experiment_builds_with_every_model(experiment, model):
     with torch.device("meta"):
         network = SaMFormer(ModelSpec({1: "hug"}, **build(config.model)))
     assert model.endswith(network.spec.architecture.backbone)
-    assert (build(config.schedule).backbone > 0) == (config.cache is None) == (experiment != "default")
+    assert (build(config.schedule).backbone > 0) == (config.cache is None) == (experiment not in ("first_stage", "default"))
 
 
 @pytest.mark.parametrize(
@@ -38,13 +38,14 @@ def test_mistaken_setting_is_named(tmp_path, override, cause):
 def test_default_recipe_trains_on_cached_features_and_keeps_its_folder(shared_data, tmp_path, monkeypatch):
     monkeypatch.chdir(shipped("datasets").parent)
     little = "data.scenes=2 data.tune_scenes=1 data.tune_keyframes=2 model.sampling.pixels=20000 trainer.max_epochs=1"
-    command = "train", "experiment=default", *little.split(), f"output={tmp_path}", f"cache={tmp_path / 'cache'}"
+    settings = *little.split(), *(f"further.{kind}.scenes.count=1" for kind in range(4))
+    command = "train", "experiment=default", *settings, f"output={tmp_path}", f"cache={tmp_path / 'cache'}"
 
     invoke(*command)
 
     model = network_of(load_model(tmp_path / "best.safetensors").network)
     changed = [name for name, start in detr.base_state(model).items() if not start.equal(model.state_dict()[name])]
     assert not changed and model.neck.temporal.weight.any()
-    assert len(list((tmp_path / "cache").iterdir())) == 5
+    assert len(list((tmp_path / "cache").iterdir())) == 9
     with pytest.raises(SamformerError, match="other settings for seed"):
         invoke(*command, "seed=1")
