@@ -40,7 +40,8 @@ class TimeBias(nn.Module):
     def forward(self, cells: int) -> Tensor:
         """For T frames of so many cells, frame after frame: (heads, T·cells, T)."""
         frames = torch.arange(self.frames, device=self.share.device)
-        offsets = frames - frames.repeat_interleave(cells)[:, None]
+        # Not `repeat_interleave`, which torch exports wrongly for a count that varies.
+        offsets = frames - frames[:, None].expand(-1, cells).reshape(-1, 1)
         return (self.share.abs() + self.SHUT).log()[:, offsets + self.frames - 1]
 
 

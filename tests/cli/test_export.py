@@ -7,7 +7,7 @@ from samformer.engines.onnx_engine import ort
 from samformer.errors import SamformerError
 from samformer.model.checkpoint import Model, save_model
 from samformer.model.weights import weights_of
-from tests.commands import invoke
+from tests.commands import finish, invoke, start
 from tests.engines.test_engines import as_trained, network_with, shot_of
 
 
@@ -15,7 +15,7 @@ def test_onnx_runtime_gives_torchs_answer_at_other_sizes(tmp_path):
     network = network_with(backbone="slowfast", group_query_kind="pairs")
     save_model(Model(weights_of(network)), tmp_path / "model")
 
-    invoke("export", "--model", tmp_path / "model", "-o", tmp_path / "model.onnx")
+    finish(start("export", "--model", tmp_path / "model", "-o", tmp_path / "model.onnx"))
 
     session = ort.InferenceSession(tmp_path / "model.onnx")
     assert json.loads(session.get_modelmeta().custom_metadata_map["samformer"])["labels"] == {"1": "red", "2": "green"}
