@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # Tests run in two processes, whose threads would fight for the cores.
+
 
 @pytest.fixture(scope="session")
 def shared_data():
