@@ -1,5 +1,6 @@
 """Times `samformer detect` beside its peers, and prints Markdown tables. Run it on a quiet machine."""
 
+import logging
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -29,6 +30,7 @@ def main(
     device: Annotated[str, Option(help="cpu, cuda, cuda:1, ...")] = "cpu",
     peers: Annotated[bool, Option(help="They take ten minutes on two cores.")] = True,
 ) -> None:
+    logging.disable(logging.WARNING)  # The quantiser gives advice on each network.
     with TemporaryDirectory() as name:
         folder = Path(name)
         main_video = looped(video, folder / "main.mp4", HD, length_s)

@@ -50,7 +50,7 @@ def _run(runtime: Runtime, films: list[Film], workers: int, failures: list[str])
     """Each film's keyframes, once it has them all. Those that cannot be read go to `failures`."""
     spec, times_s = wide_open(runtime.spec), {film.name: film.times_s for film in films}
     unfinished: dict[str, list[tuple[str, Frame]]] = defaultdict(list)
-    chunks = iter(decoded(films, spec, workers))  # Workers are forked here, before any thread starts.
+    chunks = iter(decoded(films, spec, workers))  # Workers start here, before any thread does.
 
     def shots() -> Iterator[Shot]:
         for chunk in chunks:

@@ -54,7 +54,7 @@ def _simplify(model: onnx.ModelProto, path: Path) -> None:
     """The basic level works out constants, and is the same for every processor."""
     options = ort.SessionOptions()
     options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_ENABLE_BASIC
-    options.optimized_model_filepath = str(path)
+    options.optimized_model_filepath, options.log_severity_level = str(path), 3
     ort.InferenceSession(model.SerializeToString(), options, providers=["CPUExecutionProvider"])
 
 

@@ -1,6 +1,7 @@
 """Videos of a set size and length, made from any other."""
 
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from itertools import count, islice
 from pathlib import Path
 
@@ -14,12 +15,16 @@ RATE = 30
 
 
 def looped(source: Path, path: Path, size: Size, length_s: float) -> Path:
-    """H.264 at 30 frames a second."""
+    """H.264 at 30 frames a second. Another process makes it, so that this one's peak memory stays low."""
+    with ProcessPoolExecutor(1) as pool:
+        pool.submit(_write, source, path, size, length_s).result()
+    return path
 
+
+def _write(source: Path, path: Path, size: Size, length_s: float) -> None:
     def pictures() -> Iterator[np.ndarray]:
         while True:
             for window in windows(Video(source).pictures(), (index / RATE for index in count()), [0]):
                 yield window.pictures[0].pixels(size)
 
     write_video(path, islice(pictures(), round(length_s * RATE)), size, RATE, FOR_WATCHING)
-    return path
