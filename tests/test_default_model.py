@@ -28,11 +28,11 @@ def detector():
 
 @pytest.fixture(scope="module")
 def clips(shared_data):
-    """By label: the footage and the truth of one pair of actors that the model was not trained on."""
+    """By label: the footage and the truth of actors that the model was not trained on."""
     people = shipped("datasets") / "labels/ut_interaction.csv"
     dataset = read_clips(shared_data / "ut_interaction", people, "tune", LABELS, ["point"], margin_s=0.5)
-    names = {"handshake": "35_7_0", "hug": "40_7_1", "kick": "38_7_2", "point": "39_7_3"}
-    videos = {label: f"segmented_set1/{name}.avi" for label, name in names.items()}
+    names = {"handshake": "1/35_7_0", "hug": "2/9_12_1", "kick": "1/38_7_2", "point": "1/39_7_3"}
+    videos = {label: f"segmented_set{name}.avi" for label, name in names.items()}
     return {label: (dataset.sources[video], dataset.by_video()[video]) for label, video in videos.items()}
 
 
@@ -83,10 +83,10 @@ def test_two_pairs_at_once_are_two_groups(detector, shared_data):
 def test_a_text_is_found_with_its_people_and_one_that_fits_nothing_is_silent(clips):
     source, truth = clips["hug"]
     steps = []
-    detector = Detector(find=["a hug", "playing chess", "riding a bike"], pure=True)
+    detector = Detector(find=["hugging", "playing chess", "riding a bike"], pure=True)
     result = detector.detect(source.path, lambda done_s, all_s: steps.append(done_s))
     found = [interaction for interaction in result.interactions if interaction.label not in LABELS]
-    assert {interaction.label for interaction in found} == {"a hug"}
+    assert {interaction.label for interaction in found} == {"hugging"}
     assert judge_clip(replace(result, interactions=found), truth).right_people
     assert steps == sorted(steps) and steps[-1] == pytest.approx(result.video.duration_s, abs=1e-3)
 

@@ -31,10 +31,11 @@ FORMAT_1 = {
 }
 
 
-def test_format_1_opens_whole_and_saves_the_same(tmp_path):
+def test_format_1_opens_whole_and_is_saved_whole(tmp_path):
     (tmp_path / "in.json").write_text(json.dumps(FORMAT_1))
     Result.load(tmp_path / "in.json").save(tmp_path / "out.json")
-    assert json.loads((tmp_path / "out.json").read_text()) == FORMAT_1
+    added = {"model": FORMAT_1["model"] | {"action_ids": []}}
+    assert json.loads((tmp_path / "out.json").read_text()) == FORMAT_1 | added
 
 
 @pytest.mark.parametrize(

@@ -1,21 +1,32 @@
+from types import SimpleNamespace
+from typing import NamedTuple
+
 import numpy as np
 import pytest
+from PIL import Image
 
 from samformer.detect.viewing import Spot, Viewer
-from samformer.model.xclip import OFFSETS_S, WIDTH
+from samformer.model.xclip import WIDTH
 from samformer.video.crops import crops
 from samformer.video.reader import Video
-from tests.videos import shown_time, write_clock, write_video
+from tests.videos import CLOCK_SIZE, shown_time, write_clock, write_video
 
 
 class ClockReader:
     """Its embedding is the time in the middle of the window, as the pictures show it."""
 
-    looks = 0
+    looks, engine = 0, SimpleNamespace(batch_size=2)
 
-    def watch(self, window, shown, box):
-        self.looks += 1
-        return np.full(WIDTH, np.mean([shown_time(picture) for picture in window.at(OFFSETS_S)]))
+    def embed(self, films):
+        self.looks += len(films)
+        return [np.full(WIDTH, np.mean([shown_time(Crop(crop)) for crop in film])) for film in films]
+
+
+class Crop(NamedTuple):
+    crop: np.ndarray
+
+    def pixels(self, size):
+        return np.asarray(Image.fromarray(self.crop).resize(size))
 
 
 @pytest.mark.parametrize(
@@ -24,7 +35,7 @@ class ClockReader:
 def test_each_spot_is_seen_once_at_its_time_or_just_inside_the_video(tmp_path, length_s, times_s, seen_s):
     reader = ClockReader()
     viewer = Viewer(reader, Video(write_clock(tmp_path / "clock.mp4", length_s, 10)), length_s)
-    spots = [Spot(time_s, (0, 0, 9, 9)) for time_s in times_s]
+    spots = [Spot(time_s, (0, 0, *CLOCK_SIZE)) for time_s in times_s]
     viewer.view(spots[:2])
     assert viewer.view(spots)[:, 0] == pytest.approx(seen_s, abs=0.06)
     assert reader.looks == len(set(times_s))

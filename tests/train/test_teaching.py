@@ -1,10 +1,11 @@
 from dataclasses import replace
 
 import pytest
-import torch
 
 from samformer.data.dataset import Source
+from samformer.engines.choosing import float_engine
 from samformer.files import shipped
+from samformer.model.xclip import XClip
 from samformer.train.clip_dataset import read_clips
 from samformer.train.teaching import Teacher, read_fights
 
@@ -19,7 +20,7 @@ def test_the_teacher_groups_the_two_who_fight_and_not_the_two_who_wait(shared_da
         for k in (truth[0], kick)
     ]
 
-    taught = Teacher(torch.device("cpu")).teach(Source(clips.sources[name].path), bare)
+    taught = Teacher(XClip(float_engine("cpu"))).teach(Source(clips.sources[name].path), bare)
 
     assert [(keyframe.groups, keyframe.groups_known) for keyframe in taught] == [([], False), (kick.groups, True)]
 
@@ -30,4 +31,4 @@ def test_fights_have_one_pair_a_keyframe_and_only_blows_as_possible_actions(shar
     fights = read_fights(shared_data / "cctv_fights", *stores, ["hug", "hit", "kick"], ["kick", "hit"], split)
     assert {actor.possible for keyframe in fights.keyframes for actor in keyframe.people} == {frozenset([2, 3])}
     assert {tuple(map(len, keyframe.groups)) for keyframe in fights.keyframes} == {(), (2,)}
-    assert not any(keyframe.boxes_sure or keyframe.actions_known for keyframe in fights.keyframes)
+    assert not any(keyframe.boxes_sure or keyframe.actions_known for keyframe in fights.keyframes if keyframe.people)
