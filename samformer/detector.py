@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from threading import Event as Flag
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,14 +15,19 @@ from samformer.detect.following import Follower
 from samformer.detect.pipeline import FPS, watch
 from samformer.detect.runtime import Runtime
 from samformer.detect.viewing import Viewer
+from samformer.dpm.header import is_dpm
 from samformer.engines.choosing import choose_engine
 from samformer.errors import SamformerError, VideoError
-from samformer.model.checkpoint import load_model
+from samformer.model.checkpoint import load_model, locate
+from samformer.model.parts import Engine
 from samformer.model.xclip import OFFSETS_S, SIDE, VIDEO, XClip
-from samformer.result import Event, ModelInfo, Result, VideoInfo
+from samformer.result import Event, Frame, Interaction, ModelInfo, Result, VideoInfo
 from samformer.video.addresses import address_of
 from samformer.video.reader import Video
 from samformer.video.stream import Stream
+
+if TYPE_CHECKING:
+    from samformer.dpm.localiser import Localiser
 
 RECONNECT_S = 30.0
 
@@ -36,6 +42,7 @@ class Detector:
     `device` is "auto" or one of torch's, such as "cpu" or "cuda:1". `find` describes further
     interactions in words. `pure` leaves out X-CLIP's check of what the network finds.
     `precision` is "auto", "int8", "bfloat16" or "float32". `compile` uses `torch.compile`.
+    A model from `samformer dpm train` takes `device` alone, and reads files, not streams.
     """
 
     def __init__(
@@ -51,32 +58,27 @@ class Detector:
     ) -> None:
         if not 0 < fps < math.inf:
             raise SamformerError(f"fps is {fps}, but keyframes a second must be a number above 0.")
-        self.fps = fps
-        loaded = load_model(model)
-        texts, engine = [find] if isinstance(find, str) else find, choose_engine(device, precision, compile)
-        self.model = ModelInfo(str(model), loaded.labels, list(loaded.labels_by_id))
-        self._xclip = XClip(engine)
-        searches = searches_for(texts, self._xclip)
-        self._concluder = Concluder(replace(loaded, check=None) if pure else loaded, searches, 1 / fps)
-        self._first_share = 0.5 if self._concluder.scans else 0.85 if self._concluder.check else 1.0
-        # A failed download of X-CLIP should not come to light after an hour of video.
-        self._runtime = Runtime(loaded.network, engine, [VIDEO] if self._first_share < 1 else [])
+        self._finder: _Network | Localiser
+        if is_dpm(locate(model)):
+            given = {"fps": fps != FPS, "find": bool(find), "pure": pure, "compile": compile}
+            self._finder = _part_model(model, device, given | {"precision": precision not in ("auto", "float32")})
+        else:
+            texts = [find] if isinstance(find, str) else find
+            self._finder = _Network(model, fps, texts, pure, choose_engine(device, precision, compile))
+        self.fps, labels = self._finder.fps, self._finder.labels_by_id
+        self.model = ModelInfo(str(model), list(labels.values()), list(labels))
 
     def detect(self, path: str | Path, progress: Progress | None = None) -> Result:
         """Raises `SamformerError` if the file cannot be read as a video."""
         if (address := address_of(path)).kind != "file":
             raise VideoError(f"{address.name}: is a stream, not a file. Use Detector.stream().")
-        video, first = Video(path), self._first_share
+        video = Video(path)
 
         def report(done_s: float) -> None:
             if progress:
                 progress(done_s, video.stated_duration_s)
 
-        seen = watch(self._runtime, video, self.fps, lambda read_s: report(first * read_s))
-        viewer, all_s = Viewer(self._xclip, video, seen.duration_s), seen.duration_s
-        frames, found = self._concluder.conclude(
-            seen, viewer, lambda done: report((first + (1 - first) * done) * all_s)
-        )
+        frames, found, all_s = self._finder.detect(video, report)
         report(all_s)
         return Result(VideoInfo(str(path), *video.size, round(all_s, 3)), self.model, frames, found)
 
@@ -91,8 +93,44 @@ class Detector:
         """
         if not reconnect_s >= 0:
             raise SamformerError(f"The time to reconnect is {reconnect_s}, but must be 0 or more seconds.")
+        if not isinstance(self._finder, _Network):
+            raise SamformerError(f"{self.model.name}: a part model reads files, not streams. Record the stream first.")
         stream = Stream(address_of(source), reconnect_s, (stop or Flag()).is_set)
+        return self._finder.follower(stream).events(self.model)
+
+
+class _Network:
+    """SaMFormer, with what X-CLIP adds to it."""
+
+    def __init__(self, model: str | Path, fps: float, texts: Sequence[str], pure: bool, engine: Engine) -> None:
+        loaded = load_model(model)
+        self.fps, self.labels_by_id, self._xclip = fps, loaded.labels_by_id, XClip(engine)
+        searches = searches_for(texts, self._xclip)
+        self._concluder = Concluder(replace(loaded, check=None) if pure else loaded, searches, 1 / fps)
+        self._first_share = 0.5 if self._concluder.scans else 0.85 if self._concluder.check else 1.0
+        # A failed download of X-CLIP should not come to light after an hour of video.
+        self._runtime = Runtime(loaded.network, engine, [VIDEO] if self._first_share < 1 else [])
+
+    def detect(self, video: Video, progress: Callable[[float], None]) -> tuple[list[Frame], list[Interaction], float]:
+        first = self._first_share
+        seen = watch(self._runtime, video, self.fps, lambda read_s: progress(first * read_s))
+        viewer, all_s = Viewer(self._xclip, video, seen.duration_s), seen.duration_s
+        frames, found = self._concluder.conclude(
+            seen, viewer, lambda done: progress((first + (1 - first) * done) * all_s)
+        )
+        return frames, found, all_s
+
+    def follower(self, stream: Stream) -> Follower:
         if self._concluder.looks:
             # Loading X-CLIP at its first look would cost keyframes.
             self._xclip.embed([np.zeros((len(OFFSETS_S), SIDE, SIDE, 3), np.uint8)])
-        return Follower(stream, self._runtime, self._concluder, self._xclip, self.fps).events(self.model)
+        return Follower(stream, self._runtime, self._concluder, self._xclip, self.fps)
+
+
+def _part_model(path: str | Path, device: str, given: dict[str, bool]) -> "Localiser":
+    """`given` says which of SaMFormer's options were set."""
+    if idle := [option for option, is_set in given.items() if is_set]:
+        raise SamformerError(f"{path}: is a part model, which has no option {idle[0]!r}. Leave it out.")
+    from samformer.dpm.localiser import Localiser  # It brings in torch.
+
+    return Localiser(path, device)

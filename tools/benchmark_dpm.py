@@ -20,7 +20,9 @@ CELL = 8
 
 def main(model: Path, video: Path, device: str = "cpu", repeats: int = 3) -> None:
     footage = Video(video)
-    print(f"{footage.stated_duration_s:.1f} s of {footage.size[0]}×{footage.size[1]}, {torch.get_num_threads()} thread(s)")
+    print(
+        f"{footage.stated_duration_s:.1f} s of {footage.size[0]}×{footage.size[1]}, {torch.get_num_threads()} thread(s)"
+    )
     for title, cascade in (("Localising", True), ("Localising without the cascade", False)):
         report(title, partial(Localiser(model, device, cascade=cascade).detect, footage), repeats)
     grey = cv2.cvtColor(next(footage.pictures()).pixels(footage.size), cv2.COLOR_RGB2GRAY).astype(np.float32)

@@ -14,8 +14,8 @@ from samformer.dpm.comparison.experiments import experiments
 from samformer.dpm.comparison.material import SOLO, Material
 from samformer.dpm.comparison.running import Runner
 from samformer.dpm.comparison.tables import score_tables, uncut_table
-from samformer.dpm.devices import device_named
 from samformer.dpm.model import THRESHOLD
+from samformer.engines.devices import choose_device
 
 LABELS = Path(__file__).parents[1] / "datasets" / "labels"
 
@@ -29,7 +29,7 @@ def main(
     logging.basicConfig(format="%(message)s")
     logging.getLogger("samformer.dpm").setLevel(logging.INFO)
     root = Path(os.environ.get("SAMFORMER_DATA", "datasets")) / "ut_interaction"
-    material = Material(root, LABELS, work, device_named(device))
+    material = Material(root, LABELS, work, choose_device(device))
     known, known_labels = experiments(material.clips), sorted({clip.label for clip in material.clips} - {SOLO})
     for asked, choices in ((part, list(known)), (label, known_labels)):
         if unknown := set(asked or []) - set(choices):

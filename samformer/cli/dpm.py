@@ -47,15 +47,15 @@ def train_command(
     listed = [clip for clip in list_clips(clips) if clip.split == "train"]
     poses = read_joints(joints, [clip.name for clip in listed]) if joints else None
 
-    from samformer.dpm.devices import device_named
     from samformer.dpm.layouts import features_by_part
     from samformer.dpm.model import Model
     from samformer.dpm.samples import labels_to_learn, read_samples
     from samformer.dpm.training import train
+    from samformer.engines.devices import choose_device
 
     chosen, labels = features_by_part(features or []), labels_to_learn(listed, label or [])
     _require_replaceable(output)
-    samples = read_samples(listed, people or clips / "people.csv", margin, device_named(device))
+    samples = read_samples(listed, people or clips / "people.csv", margin, choose_device(device))
     _save(Model(train(samples, labels, chosen, poses), smallest), output)
 
 
@@ -66,14 +66,14 @@ def calibrate_command(
     """Fit a model's scores and tube edges to clips of a new place. Its filters stay as they are."""
     from samformer.data.clips import list_clips
     from samformer.dpm.calibration import recalibrated
-    from samformer.dpm.devices import device_named
     from samformer.dpm.model import load_model
     from samformer.dpm.samples import labels_to_learn, read_samples
+    from samformer.engines.devices import choose_device
 
     loaded, listed = load_model(model), [clip for clip in list_clips(clips) if clip.split == "train"]
     labels_to_learn(listed, loaded.labels)
     _require_replaceable(output)
-    samples = read_samples(listed, people or clips / "people.csv", margin, device_named(device))
+    samples = read_samples(listed, people or clips / "people.csv", margin, choose_device(device))
     _save(recalibrated(loaded, samples), output)
 
 
@@ -94,7 +94,7 @@ def show_command(
 
 
 def _require_replaceable(output: Path) -> None:
-    from samformer.dpm.model import is_dpm
+    from samformer.dpm.header import is_dpm
 
     if output.exists() and not is_dpm(output):
         raise SamformerError(f"{output}: exists, and was not made by dpm train. Choose another name.")

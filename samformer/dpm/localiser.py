@@ -6,13 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from samformer.dpm.devices import device_named
+from samformer.dpm.glimpses import STRIDE_S
 from samformer.dpm.inference import DEPTH_OF_TREE, Forest
 from samformer.dpm.model import THRESHOLD, Model, load_model
 from samformer.dpm.pyramid import Pyramid, search_pyramids
 from samformer.dpm.reporting import Find, frames_of, interactions_of
 from samformer.dpm.tree import REACH
 from samformer.dpm.tubes import Sheet, grow_tubes
+from samformer.engines.devices import choose_device
 from samformer.result import Frame, Interaction
 from samformer.video.reader import Footage, Size
 
@@ -46,11 +47,14 @@ class _Stretch:
 class Localiser:
     """Finds the interactions of a model or model file, whose chance is `threshold` or more."""
 
+    fps = 1 / STRIDE_S
+
     def __init__(
         self, path: str | Path | Model, device: str = "auto", *, threshold: float = THRESHOLD, cascade: bool = True
     ) -> None:
         self.model = path if isinstance(path, Model) else load_model(path)
-        self.labels, self.device, self.threshold = self.model.labels, device_named(device), threshold
+        self.device, self.threshold = choose_device(device), threshold
+        self.labels_by_id = dict(enumerate(self.model.labels, 1))
         self._forest = Forest([template.tree for template in self.model.templates], self.device)
         self._floors = [template.calibration.floor if cascade else -np.inf for template in self.model.templates]
 
@@ -72,7 +76,7 @@ class Localiser:
         for stretch in self._stretches(runs):
             finds += self._finds(stretch, shown)
         finds.sort(key=lambda find: find.start_s)
-        frames = frames_of(finds, self.labels, stretch.first + len(stretch))
+        frames = frames_of(finds, self.model.labels, stretch.first + len(stretch))
         return frames, interactions_of(finds, stretch.until_s), stretch.until_s
 
     def _stretches(self, runs: Iterable[Pyramid]) -> Iterator[_Stretch]:

@@ -6,18 +6,17 @@ from pathlib import Path
 
 import numpy as np
 from pydantic import TypeAdapter
-from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 from scipy.special import expit, logit
 from torch import Tensor
 
 from samformer.boxes import Box, enclosing
 from samformer.dpm.features import DEPTH
+from samformer.dpm.header import KEY, header_of
 from samformer.dpm.tree import BODY_CELLS, LIMB_CELLS, Parts, Tree
 from samformer.errors import ModelError
 from samformer.files import whole_file
 
-KEY = "samformer_dpm"
 FORMAT = 1
 THRESHOLD = 0.5
 
@@ -110,12 +109,8 @@ def save_model(model: Model, path: Path) -> None:
         save_file(tensors, scratch, {KEY: json.dumps(asdict(_Header(FORMAT, model.smallest, entries)))})
 
 
-def is_dpm(path: str | Path) -> bool:
-    return _metadata(Path(path)) is not None
-
-
 def load_model(path: str | Path) -> Model:
-    if (text := _metadata(Path(path))) is None:
+    if (text := header_of(path)) is None:
         cause = "is not a model from `samformer dpm train`" if Path(path).exists() else "no such file"
         raise ModelError(f"{path}: {cause}.")
     try:
@@ -125,14 +120,6 @@ def load_model(path: str | Path) -> Model:
         return Model([_template(entry, n, tensors) for n, entry in enumerate(header.templates)], header.smallest)
     except (KeyError, TypeError, ValueError) as error:
         raise ModelError(f"{path}: the model is damaged ({str(error).splitlines()[0]}).") from error
-
-
-def _metadata(path: Path) -> str | None:
-    try:
-        with safe_open(path, "pt") as file:
-            return (file.metadata() or {}).get(KEY)
-    except (OSError, SafetensorError):
-        return None
 
 
 def _template(entry: _Entry, number: int, tensors: dict[str, Tensor]) -> Template:

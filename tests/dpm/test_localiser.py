@@ -7,9 +7,10 @@ import torch
 from safetensors.torch import save_file
 
 from samformer.dpm import localiser
+from samformer.dpm.header import is_dpm
 from samformer.dpm.inference import Forest
 from samformer.dpm.localiser import Localiser
-from samformer.dpm.model import is_dpm, load_model, save_model
+from samformer.dpm.model import load_model, save_model
 from samformer.dpm.pyramid import Layer, Pyramid
 from samformer.errors import ModelError, SamformerError
 from samformer.video.reader import Video
