@@ -4,17 +4,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from scipy.ndimage import maximum_filter1d
+from scipy.optimize import minimize
+from scipy.special import expit
 
-from samformer.dpm.inference import Forest
-from samformer.dpm.model import THRESHOLD, Calibration, Model, Template
+from samformer.dpm.inference import CONTEXT, Forest
+from samformer.dpm.model import THRESHOLD, Calibration, Model, Shape, Template
 from samformer.dpm.probing import Probe, stacked
 from samformer.dpm.samples import Sample, showing
+from samformer.dpm.tree import Tree
 
 EDGE_RISE = 0.1
 """How far the edge lies from the mean score at the events' ends towards their mean peak."""
 FLOOR_QUANTILE = 0.1
-"""The share of the events' keyframes that the first stage may fail. Their neighbours mostly carry them through."""
+"""The share of the events' keyframes that the first stage may leave untried."""
 LEAST_SCORE = -3.0
 LEAST_SLOPE = 0.1
 
@@ -28,18 +31,29 @@ class Course:
     ends: np.ndarray
 
 
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """A tree and its scout, with clips that they have not seen."""
+
+    tree: Tree
+    scout: Tree
+    samples: Sequence[Sample]
+
+
 def recalibrated(model: Model, samples: Sequence[Sample]) -> Model:
     return replace(model, templates=[_recalibrated(template, samples) for template in model.templates])
 
 
-def calibration_from(probes: Iterable[Probe]) -> Calibration:
+def calibration_from(folds: Iterable[Fold], shape: Shape, label: str) -> Calibration:
     courses, false, alarms = [], [], []
-    for probe in probes:
-        false.append(max(float(probe.wrong.max()), LEAST_SCORE))
-        if probe.pair:
-            courses.append(_course(probe, [probe.pair.start_s, probe.pair.end_s]))
-        else:
-            alarms.append(false[-1])
+    for fold in folds:
+        for sample in fold.samples:
+            probe = Probe(Forest([fold.tree], sample.device), shape, sample, label)
+            false.append(max(float(probe.wrong.max()), LEAST_SCORE))
+            if probe.pair:
+                courses.append(_course(probe, fold.scout, [probe.pair.start_s, probe.pair.end_s]))
+            else:
+                alarms.append(false[-1])
     fit = fitted(courses, false)
     found = sum(fit.chance(course.scores.max()) >= THRESHOLD for course in courses)
     false_alarms = sum(fit.chance(score) >= THRESHOLD for score in alarms)
@@ -50,31 +64,43 @@ def fitted(courses: Sequence[Course], false: Sequence[float]) -> Calibration:
     """`false` has the best wrong score of each clip."""
     peaks = [float(course.scores.max()) for course in courses]
     edge = float(np.mean([course.ends for course in courses]) * (1 - EDGE_RISE) + np.mean(peaks) * EDGE_RISE)
-    kept = np.concatenate([course.rough[course.scores >= min(edge, course.scores.max())] for course in courses])
-    floor = min(np.quantile(kept, FLOOR_QUANTILE), *(course.rough[course.scores.argmax()] for course in courses))
-    return Calibration(*platt(peaks, false), edge, float(floor))
+    return Calibration(*platt(peaks, false), edge, min(_floor(courses, edge), *map(_rough_at_epitome, courses)))
+
+
+def _floor(courses: Sequence[Course], edge: float) -> float:
+    """A keyframe is tried if one within `CONTEXT` of it passes."""
+    best_near = [maximum_filter1d(c.rough, 2 * CONTEXT + 1)[c.scores >= min(edge, c.scores.max())] for c in courses]
+    return float(np.quantile(np.concatenate(best_near), FLOOR_QUANTILE))
+
+
+def _rough_at_epitome(course: Course) -> float:
+    return float(course.rough[course.scores.argmax()])
 
 
 def platt(true: Sequence[float], false: Sequence[float]) -> tuple[float, float]:
     """Slope and offset. Platt's targets stop short of 0 and 1, so that a few separable scores give no step."""
     targets = np.repeat([(len(true) + 1) / (len(true) + 2), 1 / (len(false) + 2)], [len(true), len(false)])
-    scores, classes = np.tile([*true, *false], 2)[:, None], np.repeat([1, 0], len(targets))
-    fit = LogisticRegression(C=1e4).fit(scores, classes, sample_weight=np.concatenate([targets, 1 - targets]))
+    inputs = np.column_stack([[*true, *false], np.ones(len(targets))])
+
+    def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        logits = inputs @ weights
+        return (np.logaddexp(0, logits) - targets * logits).sum(), (expit(logits) - targets) @ inputs
+
     # A slope below zero would turn the ranking over.
-    return max(float(fit.coef_[0, 0]), LEAST_SLOPE), float(fit.intercept_[0])
+    slope, offset = minimize(loss_and_gradient, [1, 0], jac=True, bounds=[(LEAST_SLOPE, None), (None, None)]).x
+    return float(slope), float(offset)
 
 
 def _recalibrated(template: Template, samples: Sequence[Sample]) -> Template:
     own, others = showing(template.label, samples)
-    forest = Forest([template.tree], own[0].pyramid.layers[0].fine.device)
-    probes = (Probe(forest, template.shape, sample, template.label) for sample in own + others)
-    return replace(template, calibration=calibration_from(probes))
+    fold = Fold(template.tree, template.scout, own + others)
+    return replace(template, calibration=calibration_from([fold], template.shape, template.label))
 
 
-def _course(probe: Probe, ends_s: Sequence[float]) -> Course:
+def _course(probe: Probe, scout: Tree, ends_s: Sequence[float]) -> Course:
     """On the layer and side of the best detection, which is where a tube would grow."""
     layer, _, root, _, _ = np.unravel_index(int(probe.right.argmax()), probe.scores.shape)
-    rough = stacked(probe.forest.rough_roots(probe.sample.pyramid))
+    rough = stacked(Forest([scout], probe.sample.device).body_roots(probe.sample.pyramid))
     scores, rough_scores = (
         s[layer, :, root].amax((1, 2)).clamp(min=LEAST_SCORE).numpy() for s in (probe.scores, rough)
     )

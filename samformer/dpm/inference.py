@@ -13,6 +13,8 @@ from samformer.dpm.transforms import NEVER, across_plane, across_scale, across_t
 from samformer.dpm.tree import REACH, Parts, Tree
 
 DEPTH_OF_TREE = 2
+CONTEXT = DEPTH_OF_TREE * REACH[1]
+"""A root's score depends on this many keyframes before and after it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,31 +43,35 @@ class Forest:
         halves = self._halves(self._bodies(pyramid), [across_plane(scores, self.limbs, 2) for scores in limbs])
         return Responses(self._roots(halves), halves, limbs)
 
-    def rough_roots(self, pyramid: Pyramid) -> list[Tensor]:
-        """What the bodies score without their limbs: the first stage of the cascade."""
+    def body_roots(self, pyramid: Pyramid) -> list[Tensor]:
+        """The roots' scores without any limbs, which is all that a scout has."""
         return self._roots(self._bodies(pyramid))
 
-    def cascade(self, pyramid: Pyramid, floors: Sequence[float]) -> list[Tensor]:
-        """The roots' scores. Limbs are tried only on the layers and keyframes where a tree's bodies reach its floor.
+    def passing(self, pyramid: Pyramid, floors: Sequence[float]) -> Tensor:
+        """The cascade's first stage: where each tree's bodies reach its floor, as (roots, layers, T)."""
+        peaks = torch.stack([scores.amax((2, 3)) for scores in self.body_roots(pyramid)])
+        return (peaks >= peaks.new_tensor(floors).repeat_interleave(2)).permute(2, 0, 1)
 
-        A root whose bodies do so has the score that `responses` gives it. Others may have less.
-        """
-        bodies = self._bodies(pyramid)
-        peaks = torch.stack([scores.amax((2, 3)) for scores in self._roots(bodies)])
-        passed = (peaks >= peaks.new_tensor(floors).repeat_interleave(2)).permute(2, 0, 1).float()
-        reach = DEPTH_OF_TREE * REACH[0], DEPTH_OF_TREE * REACH[1]
-        wanted = F.max_pool2d(passed, [2 * side + 1 for side in reach], 1, reach).bool().unbind(1)
-        return self._roots(self._halves(bodies, list(map(self._limbs_where, pyramid.layers, wanted))))
+    def roots_near(self, pyramid: Pyramid, passed: Tensor) -> list[Tensor]:
+        """The second stage. Roots have the scores of `responses` where they `passed`, and elsewhere that or less."""
+        reach = DEPTH_OF_TREE * REACH[0], CONTEXT
+        wanted = F.max_pool2d(passed.float(), [2 * side + 1 for side in reach], 1, reach).bool().unbind(1)
+        bodies, limbs = (
+            [self._tried(layer, parts, where) for layer, where in zip(pyramid.layers, wanted, strict=True)]
+            for parts in (self.bodies, self.limbs)
+        )
+        return self._roots(self._halves(bodies, limbs))
 
-    def _limbs_where(self, layer: Layer, wanted: Tensor) -> Tensor:
-        """The limbs' scores on the bodies' lattice. `wanted` is (trees, T)."""
+    def _tried(self, layer: Layer, parts: Parts, wanted: Tensor) -> Tensor:
+        """The scores of the bodies, or of the limbs on the bodies' lattice. `wanted` is (roots, T)."""
         times = wanted.any(0).nonzero()
-        chosen = wanted.any(1).repeat_interleave(len(self.limbs) // len(self.trees)).nonzero().flatten()
+        chosen = wanted.any(1).repeat_interleave(len(parts) // len(self.trees)).nonzero().flatten()
         count, _, height, width = layer.coarse.shape
-        scores = layer.coarse.new_full((count, len(self.limbs), height + 1, width + 1), NEVER)
+        scores = layer.coarse.new_full((count, len(parts), height + 1, width + 1), NEVER)
         if len(times):
-            limbs = self.limbs[chosen]
-            scores[times, chosen] = across_plane(self._filtered(layer.fine[times.flatten()], limbs), limbs, 2)
+            fine, some = parts is self.limbs, parts[chosen]
+            found = self._filtered((layer.fine if fine else layer.coarse)[times.flatten()], some)
+            scores[times, chosen] = across_plane(found, some, 2) if fine else found
         return scores
 
     def _bodies(self, pyramid: Pyramid) -> list[Tensor]:

@@ -7,18 +7,15 @@ from pathlib import Path
 import numpy as np
 
 from samformer.dpm.glimpses import STRIDE_S
-from samformer.dpm.inference import DEPTH_OF_TREE, Forest
+from samformer.dpm.inference import CONTEXT, Forest
 from samformer.dpm.model import THRESHOLD, Model, load_model
 from samformer.dpm.pyramid import Pyramid, search_pyramids
 from samformer.dpm.reporting import Find, frames_of, interactions_of
-from samformer.dpm.tree import REACH
 from samformer.dpm.tubes import Sheet, grow_tubes
 from samformer.engines.devices import choose_device
 from samformer.result import Frame, Interaction
 from samformer.video.reader import Footage, Size
 
-CONTEXT = DEPTH_OF_TREE * REACH[1]
-"""A root's score depends on this many keyframes before and after it."""
 RUN = 32
 STRETCH = 256
 """Features are held for about `RUN` keyframes, and responses for about `STRETCH`."""
@@ -56,7 +53,9 @@ class Localiser:
         self.device, self.threshold = choose_device(device), threshold
         self.labels_by_id = dict(enumerate(self.model.labels, 1))
         self._forest = Forest([template.tree for template in self.model.templates], self.device)
-        self._floors = [template.calibration.floor if cascade else -np.inf for template in self.model.templates]
+        self._scouts = Forest([template.scout for template in self.model.templates], self.device)
+        self._cascade = cascade
+        self._floors = [template.calibration.floor for template in self.model.templates]
 
     def detect(
         self, video: Footage, progress: Callable[[float], None] = lambda done_s: None
@@ -107,7 +106,11 @@ class Localiser:
         yield self._scored(pyramid, first).part(done, len(pyramid))
 
     def _scored(self, pyramid: Pyramid, first: int) -> _Stretch:
-        scores = [layer.cpu().numpy() for layer in self._forest.cascade(pyramid, self._floors)]
+        if self._cascade:
+            roots = self._forest.roots_near(pyramid, self._scouts.passing(pyramid, self._floors))
+        else:
+            roots = self._forest.responses(pyramid).roots
+        scores = [layer.cpu().numpy() for layer in roots]
         return _Stretch(first, scores, [layer.cell_px for layer in pyramid.layers], pyramid.until_s)
 
     def _finds(self, stretch: _Stretch, shown: Size) -> Iterator[Find]:

@@ -60,10 +60,14 @@ class Calibration:
 
 @dataclass(frozen=True, eq=False)
 class Template:
-    """All that finds one interaction. If it is not `mutual`, only the first half of the tree has the action."""
+    """All that finds one interaction. If it is not `mutual`, only the first half of the tree has the action.
+
+    `scout` is the cascade's first stage: two bodies without limbs, trained to find the interaction on their own.
+    """
 
     label: str
     tree: Tree
+    scout: Tree
     shape: Shape
     calibration: Calibration
     mutual: bool = True
@@ -85,6 +89,7 @@ class Model:
 class _Entry:
     label: str
     bias: float
+    scout_bias: float
     shape: Shape
     calibration: Calibration
     mutual: bool
@@ -98,12 +103,12 @@ class _Header:
 
 
 def save_model(model: Model, path: Path) -> None:
-    entries = [_Entry(t.label, t.tree.bias, t.shape, t.calibration, t.mutual) for t in model.templates]
+    entries = [_Entry(t.label, t.tree.bias, t.scout.bias, t.shape, t.calibration, t.mutual) for t in model.templates]
     tensors = {
         f"{number}.{kind}.{name}": tensor.contiguous().clone()
-        for number, template in enumerate(model.templates)
-        for kind in ("bodies", "limbs")
-        for name, tensor in vars(getattr(template.tree, kind)).items()
+        for number, t in enumerate(model.templates)
+        for kind, parts in {"bodies": t.tree.bodies, "limbs": t.tree.limbs, "scout": t.scout.bodies}.items()
+        for name, tensor in vars(parts).items()
     }
     with whole_file(path) as scratch:
         save_file(tensors, scratch, {KEY: json.dumps(asdict(_Header(FORMAT, model.smallest, entries)))})
@@ -132,4 +137,5 @@ def _template(entry: _Entry, number: int, tensors: dict[str, Tensor]) -> Templat
         return found
 
     tree = Tree(parts("bodies", BODY_CELLS), parts("limbs", LIMB_CELLS), entry.bias)
-    return Template(entry.label, tree, entry.shape, entry.calibration, entry.mutual)
+    scout = Tree(parts("scout", BODY_CELLS), tree.limbs, entry.scout_bias).without_limbs()
+    return Template(entry.label, tree, scout, entry.shape, entry.calibration, entry.mutual)

@@ -43,6 +43,10 @@ class Sample:
     pyramid: Pyramid
 
     @property
+    def device(self) -> torch.device:
+        return self.pyramid.layers[0].fine.device
+
+    @property
     def height_px(self) -> float:
         return self.pyramid.layers[OWN_LAYER].cell_px * PERSON_CELLS
 

@@ -1,6 +1,6 @@
 """Learns a template for each label: a first model from the epitomes, then rounds of latent refinement."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,7 +9,7 @@ from torch import Tensor
 
 from samformer.data.joints import Poses
 from samformer.dpm import layouts
-from samformer.dpm.calibration import calibration_from
+from samformer.dpm.calibration import Fold, calibration_from
 from samformer.dpm.inference import Forest
 from samformer.dpm.layouts import Features, Layout
 from samformer.dpm.model import Template
@@ -58,25 +58,22 @@ def _template(
     own, others = showing(label, samples)
     prime = [x for x in (layouts.from_boxes(own) if joints is None else layouts.from_joints(own, joints)) if x.prime]
     start, shape = layouts.untrained_tree(prime), layouts.shape_of(prime)
-    mask, device = layouts.learnable(start, prime, features), own[0].pyramid.layers[0].fine.device
-
-    def probes(tree: Tree, chosen: Sequence[Sample]) -> Iterator[Probe]:
-        forest = Forest([tree], device)
-        return (Probe(forest, shape, sample, label) for sample in chosen)
-
+    mask = layouts.learnable(start, prime, features)
     positives = [Example(evidence(start, x.sample.pyramid, x.arrangement()), 1, x.sample) for x in prime]
     negatives = _random_negatives(start, prime, others)
     problem = _Problem(start, mask, positives + negatives)
     for mined in ROUNDS:
         tree = problem.solved()
         positives, negatives = [], _hardest(negatives, tree)
-        for probe in probes(tree, own + others[mined]):
+        forest = Forest([tree], own[0].device)
+        for probe in (Probe(forest, shape, sample, label) for sample in own + others[mined]):
             positives += [Example(x, 1, probe.sample) for x in probe.positives(POSITIVES_A_CLIP)]
             negatives += [Example(x, -1, probe.sample) for x in probe.negatives(NEGATIVES_A_CLIP, HARD)]
         problem = _Problem(start, mask, positives + negatives)
-    folds = [own[fold::FOLDS] + others[fold::FOLDS] for fold in range(FOLDS)]
-    calibration = calibration_from(probe for fold in folds for probe in probes(problem.solved(without=fold), fold))
-    return Template(label, problem.solved(), shape, calibration, any(s.clip.main_actor == "both" for s in own))
+    scouting, unseen = problem.without_limbs(), [own[fold::FOLDS] + others[fold::FOLDS] for fold in range(FOLDS)]
+    folds = (Fold(problem.solved(without=clips), scouting.solved(without=clips), clips) for clips in unseen)
+    mutual = any(sample.clip.main_actor == "both" for sample in own)
+    return Template(label, problem.solved(), scouting.solved(), shape, calibration_from(folds, shape, label), mutual)
 
 
 class _Problem:
@@ -89,6 +86,13 @@ class _Problem:
         self.margins = (1 - signed @ start.vector()).numpy()
         self.rows = signed.mul_(self.scales)
         self.gram = (self.rows @ self.rows.T).double().numpy()
+
+    def without_limbs(self) -> "_Problem":
+        def cut(vector: Tensor) -> Tensor:
+            return self.start.with_vector(vector).without_limbs().vector()
+
+        examples = [replace(example, evidence=cut(example.evidence)) for example in self.examples]
+        return _Problem(self.start.without_limbs(), cut(self.scales), examples)
 
     def solved(self, without: Sequence[Sample] = ()) -> Tree:
         weights = [0 if x.sample in without else POSITIVE_WEIGHT if x.sign > 0 else 1 for x in self.examples]

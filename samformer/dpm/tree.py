@@ -28,7 +28,7 @@ class Parts:
     def __len__(self) -> int:
         return len(self.filters)
 
-    def __getitem__(self, chosen: Tensor) -> "Parts":
+    def __getitem__(self, chosen: Tensor | slice) -> "Parts":
         return Parts(self.filters[chosen], self.anchors[chosen], self.springs[chosen])
 
     def costs(self, axis: int) -> Tensor:
@@ -57,6 +57,9 @@ class Tree:
 
     def mirrored(self) -> "Tree":
         return Tree(self.bodies.mirrored(), self.limbs.mirrored(), self.bias)
+
+    def without_limbs(self) -> "Tree":
+        return Tree(self.bodies, self.limbs[:0], self.bias)
 
     def vector(self) -> Tensor:
         """All that is learned, in a row."""

@@ -105,7 +105,8 @@ def random_tree(seed, limbs=2):
 
 def random_model(edge=0.0):
     shape, calibration = Shape(((-4, -5, 0, 5), (0, -5, 4, 5))), Calibration(1, 0, edge, -100)
-    return Model([Template(label, random_tree(seed, 4), shape, calibration) for seed, label in enumerate("ab")])
+    trees = {label: (random_tree(seed, 4), random_tree(seed + 2).without_limbs()) for seed, label in enumerate("ab")}
+    return Model([Template(label, *both, shape, calibration) for label, both in trees.items()])
 
 
 def random_pyramid(times, sizes):

@@ -79,11 +79,12 @@ def test_the_mirrored_tree_scores_the_mirror_image_alike():
     assert torch.allclose(plain[:, 0], mirrored[:, 1].flip(-1), atol=1e-4)
 
 
-def test_the_cascade_keeps_every_root_whose_bodies_pass_and_skips_others():
+def test_the_cascade_keeps_every_root_whose_scout_passes_and_skips_others():
     forest, pyramid = Forest([random_tree(4), random_tree(5)], CPU), random_pyramid(16, [(5, 6)] * 8)
-    rough, full = torch.stack(forest.rough_roots(pyramid)), torch.stack(forest.responses(pyramid).roots)
+    scouts = Forest([random_tree(seed).without_limbs() for seed in (6, 7)], CPU)
+    rough, full = torch.stack(scouts.body_roots(pyramid)), torch.stack(forest.responses(pyramid).roots)
     floors = torch.stack([rough[:, :, n : n + 2].flatten().quantile(0.999) for n in (0, 2)])
-    quick = torch.stack(forest.cascade(pyramid, floors.tolist()))
+    quick = torch.stack(forest.roots_near(pyramid, scouts.passing(pyramid, floors.tolist())))
     passed = rough >= floors.repeat_interleave(2).view(4, 1, 1)
     assert passed.any()
     assert torch.allclose(quick[passed], full[passed], atol=1e-4)

@@ -52,6 +52,7 @@ def test_a_model_comes_back_from_its_file(tmp_path):
     assert (loaded.labels, loaded.smallest) == (["a", "b"], 0.2)
     for old, new in zip(model.templates, loaded.templates, strict=True):
         assert torch.equal(old.tree.vector(), new.tree.vector())
+        assert torch.equal(old.scout.vector(), new.scout.vector())
         assert torch.equal(old.tree.limbs.anchors, new.tree.limbs.anchors)
         assert (old.shape, old.calibration) == (new.shape, new.calibration)
 
