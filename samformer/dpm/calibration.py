@@ -98,10 +98,7 @@ def _recalibrated(template: Template, samples: Sequence[Sample]) -> Template:
 
 
 def _course(probe: Probe, scout: Tree, ends_s: Sequence[float]) -> Course:
-    """On the layer and side of the best detection, which is where a tube would grow."""
-    layer, _, root, _, _ = np.unravel_index(int(probe.right.argmax()), probe.scores.shape)
+    """The best over the clip's layers and both sides, which is what a tube grows on."""
     rough = stacked(Forest([scout], probe.sample.device).body_roots(probe.sample.pyramid))
-    scores, rough_scores = (
-        s[layer, :, root].amax((1, 2)).clamp(min=LEAST_SCORE).numpy() for s in (probe.scores, rough)
-    )
+    scores, rough_scores = (s.amax((0, 2, 3, 4)).clamp(min=LEAST_SCORE).numpy() for s in (probe.scores, rough))
     return Course(scores, rough_scores, np.interp(ends_s, probe.times_s, scores))

@@ -1,7 +1,7 @@
 """Grows tubes through a response space, from its best candidates outwards."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.ndimage import maximum_filter
@@ -13,6 +13,8 @@ STEPS = 4
 """Tubes grow in this many steps from one keyframe to the next."""
 STEP_S = STRIDE_S / STEPS
 OVERLAP = 0.5
+NEAR_SCALE = 0.15
+"""A tube lives on the scores of the layers whose size is within this share of its epitome's: two either way."""
 LOWEST = -10.0
 """Stands for the score of a place that was not tried, when interpolating."""
 
@@ -33,6 +35,15 @@ class Sheet:
         time, share = step // STEPS, step % STEPS / STEPS
         before, after = self.scores[[time, time + (share > 0)]].clip(min=LOWEST)
         return before + share * (after - before)
+
+    def pooled(self, sheets: Sequence["Sheet"]) -> "Sheet":
+        """With the best score at each place of those of `sheets` that are near in scale, mirrored or not."""
+        scores = self.scores
+        for other in sheets:
+            if abs(np.log(ratio := self.cell_px / other.cell_px)) <= NEAR_SCALE:
+                y, x = ((np.arange(side) * ratio).round().astype(int) for side in scores.shape[1:])
+                scores = np.maximum(scores, other.scores.take(y, 1, mode="clip").take(x, 2, mode="clip"))
+        return replace(self, scores=scores)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +67,8 @@ def grow_tubes(sheets: Sequence[Sheet], least: float, edge: float) -> list[Tube]
     for score, sheet, step, place in sorted(_candidates(sheets, max(least, edge)), key=lambda found: -found[0]):
         # This also suppresses the candidates that a better one on the same keyframe overlaps.
         if not any(tube.covers(step, sheet.boxes(*place)) for tube in tubes):
-            earlier, later = (dict(_followed(sheet, step, place, way, edge, tubes)) for way in (-1, 1))
+            space = sheet.pooled(sheets)
+            earlier, later = (dict(_followed(space, step, place, way, edge, tubes)) for way in (-1, 1))
             tubes.append(Tube(sheet, score, dict(sorted({**earlier, step: place, **later}.items()))))
     return [tube for tube in tubes if len(tube.places) * STEP_S >= TAU_S]
 

@@ -33,3 +33,10 @@ def test_one_event_on_two_layers_gives_one_tube_and_a_far_one_its_own():
 
 def test_a_tube_shorter_than_half_a_second_is_dropped():
     assert grow_tubes([sheet({4: (5, 1)})], 0.5, 0) == []
+
+
+def test_a_near_layer_carries_a_tube_over_a_dip_and_a_far_one_does_not():
+    dipping = sheet({time: (20, 2 - time / 100) for time in (1, 2, 3, 7, 8, 9)})
+    for cell_px, count in ((8.6, 1), (10, 2)):
+        bridge = sheet(dict.fromkeys(range(4, 7), (round(160 / cell_px), 0.5)), cell_px=cell_px)
+        assert len(grow_tubes([dipping, bridge], 1, 0)) == count
