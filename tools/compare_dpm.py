@@ -13,7 +13,7 @@ from samformer import Detector
 from samformer.dpm.comparison.experiments import experiments
 from samformer.dpm.comparison.material import SOLO, Material
 from samformer.dpm.comparison.running import Runner
-from samformer.dpm.comparison.tables import score_tables, uncut_table
+from samformer.dpm.comparison.tables import counts_table, score_tables, uncut_table
 from samformer.dpm.model import THRESHOLD
 from samformer.engines.devices import choose_device
 
@@ -38,7 +38,8 @@ def main(
     detector = cache(lambda: Detector(device=device))
     runner = Runner(material, labels, lambda path: detector().detect(path).interactions)
     runner.complete(chosen)
-    print(*score_tables({name: runner.trials(name, each) for name, each in chosen.items()}, labels), sep="\n\n")
+    trials = {name: runner.trials(name, each) for name, each in chosen.items()}
+    print(*score_tables(trials, labels), counts_table(trials, labels, THRESHOLD), sep="\n\n")
     if uncut := {name: runner.uncut(name, each) for name, each in chosen.items() if name.startswith("test-")}:
         print(f"\n{uncut_table(uncut, labels, THRESHOLD)}")
 

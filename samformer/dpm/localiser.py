@@ -93,7 +93,7 @@ class Localiser:
         yield held
 
     def _responses(self, runs: Iterable[Pyramid]) -> Iterator[_Stretch]:
-        """Runs overlap, so that the scores are those that the whole video at once would give."""
+        """Runs overlap, so that a root that passes the scout scores what it would in the whole video at once."""
         waiting: list[Pyramid] = []
         first = done = 0
         for run in runs:

@@ -47,6 +47,11 @@ def score_tubes(trials: Sequence[Trial]) -> TubeScores:
     return TubeScores(single, multi, lost)
 
 
+def count_right(trial: Trial, sigma: float) -> int:
+    """How many of the found tubes take a true one."""
+    return sum(int(_Overlaps.of(trial, label).hits(sigma).sum()) for label in {tube.label for tube in trial.truth})
+
+
 def mean_by_sigma(curves: Iterable[dict[float, float]]) -> dict[float, float]:
     rows = [[curve[sigma] for sigma in SIGMAS] for curve in curves]
     return dict(zip(SIGMAS, np.mean(rows, 0).tolist(), strict=True))

@@ -1,6 +1,11 @@
-"""Drawn people who shake hands or kick, and trees with random weights."""
+"""Drawn people who shake hands or kick, and trees with random weights.
 
+`python -m tests.dpm.staged FOLDER` draws clips to train on and a scene, for timing where no footage is at hand.
+"""
+
+import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -116,3 +121,9 @@ def random_pyramid(times, sizes):
         return torch.rand(times, DEPTH, height, width, generator=generator)
 
     return Pyramid([Layer(maps(h, w), maps(2 * h, 2 * w), 8 * LAYER_RATIO**n) for n, (h, w) in enumerate(sizes)], 1.0)
+
+
+if __name__ == "__main__":
+    clip_folder(Path(sys.argv[1], "clips"), {"shake": 4, "kick": 4, "none": 2})
+    both = [Act("shake", 3, 8, 190, 220, height=220), Act("kick", 12, 16, 520, 280, height=190, side=-1)]
+    film(Path(sys.argv[1], "scene.mp4"), both, (720, 480), 20)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -6,7 +7,7 @@ import pytest
 from samformer.data.clips import LabelledClip, list_clips
 from samformer.dpm.comparison.experiments import experiments
 from samformer.dpm.comparison.scenes import CANVAS, Scene
-from samformer.dpm.comparison.tables import score_tables
+from samformer.dpm.comparison.tables import counts_table, score_tables
 from samformer.dpm.samples import read_samples
 from samformer.metrics.tubes import Trial, boxes_at
 from samformer.result import Interaction, TimedBox
@@ -46,3 +47,10 @@ def test_the_table_has_the_mean_over_folds():
     folds = [[Trial([hug], [hug])], [Trial([hug], []), Trial([hug], [])]]
     row = next(score_tables({"some": folds}, ["hug"])).splitlines()[-1]
     assert row.replace("|", " ").split() == ["some", *["0.50"] * 10]
+
+
+def test_counts_leave_out_doubtful_tubes_and_take_each_event_once():
+    hug = Interaction("hug", 1, 0, 1, [], [], [TimedBox(0, (0, 0, 5, 5))])
+    folds = [[Trial([hug], [hug, hug, replace(hug, label="kick")])], [Trial([hug], [replace(hug, score=0.4)])]]
+    row = counts_table({"some": folds}, ["hug", "kick"], 0.5).splitlines()[-1]
+    assert row.replace("|", " ").split() == ["some", "2", "1", "2"]

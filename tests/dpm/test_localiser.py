@@ -14,6 +14,7 @@ from samformer.dpm.model import load_model, save_model
 from samformer.dpm.pyramid import Layer, Pyramid
 from samformer.errors import ModelError, SamformerError
 from samformer.video.reader import Video
+from tests.commands import invoke
 from tests.dpm.staged import CPU, Act, film, random_model, random_pyramid
 from tests.videos import write_video
 
@@ -85,3 +86,10 @@ def test_the_gpu_gives_the_tubes_of_the_cpu(tmp_path, trained):
     assert len(on_cpu) == 2
     assert [replace(tube, score=0) for tube in on_gpu] == [replace(tube, score=0) for tube in on_cpu]
     assert [tube.score for tube in on_gpu] == pytest.approx([tube.score for tube in on_cpu], abs=1e-3)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
+def test_the_gpu_trains_nearly_the_filters_of_the_cpu(tmp_path, clips, trained):
+    invoke("dpm", "train", clips, "-o", tmp_path / "m", "--margin", 0.5, "--label", "kick", "--device", "cuda")
+    on_cpu, on_gpu = (load_model(path).templates[0].tree.limbs.filters.flatten() for path in (trained, tmp_path / "m"))
+    assert torch.cosine_similarity(on_cpu, on_gpu, 0) > 0.95

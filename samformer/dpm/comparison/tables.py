@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from samformer.metrics.tubes import CONFUSION_SIGMA, SIGMAS, Trial, TubeScores, score_tubes, tube_iou
+from samformer.metrics.tubes import CONFUSION_SIGMA, SIGMAS, Trial, TubeScores, count_right, score_tubes, tube_iou
 from samformer.metrics.tubes_tables import confusion_table, table
 
 CONFUSIONS_OF = ("hog", "hog+hof+mbh")
@@ -23,14 +23,28 @@ def score_tables(trials: Mapping[str, Sequence[Sequence[Trial]]], labels: Sequen
         yield f"{name}:\n\n{confusion_table({label: _mean_losses(scores[name], label) for label in labels})}"
 
 
+def counts_table(trials: Mapping[str, Sequence[Sequence[Trial]]], labels: Sequence[str], least: float) -> str:
+    """What a user sees, who is shown only the tubes that score `least` or more."""
+    rows = []
+    for name, folds in trials.items():
+        shown = [_shown(trial, labels, least) for fold in folds for trial in fold]
+        right = sum(count_right(trial, CONFUSION_SIGMA) for trial in shown)
+        rows.append((name, [sum(len(t.truth) for t in shown), right, sum(len(t.found) for t in shown) - right]))
+    return table(f"From a score of {least}, at σ = {CONFUSION_SIGMA}", ["Events", "Found", "Other tubes"], rows)
+
+
 def uncut_table(trials: Mapping[str, Trial], labels: Sequence[str], least: float) -> str:
     """Each true event's best tube IoU, and how many tubes fit none. Only tubes that score `least` or more count."""
     rows = []
     for name, trial in trials.items():
-        truth, found = [t for t in trial.truth if t.label in labels], [t for t in trial.found if t.score >= least]
-        overlaps = np.reshape([tube_iou(a, b) * (a.label == b.label) for a in found for b in truth], (-1, len(truth)))
-        rows.append((name, [*overlaps.max(0, initial=0), len(found) - int((overlaps >= SIGMAS[0]).any(0).sum())]))
-    return table("Tube IoU in two_pairs.mp4", [*(tube.label for tube in truth), "Other tubes"], rows)
+        shown = _shown(trial, labels, least)
+        best = [max((tube_iou(a, b) for a in shown.found if a.label == b.label), default=0.0) for b in shown.truth]
+        rows.append((name, [*best, len(shown.found) - count_right(shown, SIGMAS[0])]))
+    return table("Tube IoU in two_pairs.mp4", [*(tube.label for tube in shown.truth), "Other tubes"], rows)
+
+
+def _shown(trial: Trial, labels: Sequence[str], least: float) -> Trial:
+    return Trial([t for t in trial.truth if t.label in labels], [t for t in trial.found if t.score >= least])
 
 
 def _curves(folds: Sequence[TubeScores], labels: Sequence[str]) -> np.ndarray:
