@@ -21,6 +21,14 @@ People = Annotated[
     Path | None, Option(help="The CSV of person boxes, made on first use. By default people.csv in CLIPS.")
 ]
 Margin = Annotated[float, Option(min=0, help="Seconds of calm at each end of every clip.")]
+Smallest = Annotated[
+    float | None,
+    Option(
+        min=0.1,
+        max=1,
+        help="The least height of people to search for, as a share of the picture's. By default 0.33, or the clips'.",
+    ),
+]
 Device = Annotated[str, Option(help="auto, cpu, cuda, cuda:1, ...")]
 
 
@@ -35,9 +43,7 @@ def train_command(
     joints: Annotated[Path | None, Option(help="COCO keypoint JSON, or a folder of SBU skeleton files.")] = None,
     people: People = None,
     margin: Margin = 0.0,
-    smallest: Annotated[
-        float, Option(min=0.1, max=1, help="The least height of people to search for, as a share of the picture's.")
-    ] = 0.33,
+    smallest: Smallest = None,
     device: Device = "auto",
 ) -> None:
     """Learn two-person interactions from five to fifteen clips of each."""
@@ -49,14 +55,14 @@ def train_command(
 
     from samformer.dpm.layouts import features_by_part
     from samformer.dpm.model import Model
-    from samformer.dpm.samples import labels_to_learn, read_samples
+    from samformer.dpm.samples import labels_to_learn, read_samples, smallest_for
     from samformer.dpm.training import train
     from samformer.engines.devices import choose_device
 
     chosen, labels = features_by_part(features or []), labels_to_learn(listed, label or [])
     _require_replaceable(output)
     samples = read_samples(listed, people or clips / "people.csv", margin, choose_device(device))
-    _save(Model(train(samples, labels, chosen, poses), smallest), output)
+    _save(Model(train(samples, labels, chosen, poses), smallest or smallest_for(samples, labels)), output)
 
 
 @app.command("calibrate")

@@ -18,6 +18,8 @@ EDGE_RISE = 0.1
 """How far the edge lies from the mean score at the events' ends towards their mean peak."""
 FLOOR_QUANTILE = 0.1
 """The share of the events' keyframes that the first stage may leave untried."""
+HIGHEST_FLOOR = 0.0
+"""What the scout's SVM takes for an event always passes. A few clips that are much alike would ask for more."""
 LEAST_SCORE = -3.0
 LEAST_SLOPE = 0.1
 
@@ -64,17 +66,14 @@ def fitted(courses: Sequence[Course], false: Sequence[float]) -> Calibration:
     """`false` has the best wrong score of each clip."""
     peaks = [float(course.scores.max()) for course in courses]
     edge = float(np.mean([course.ends for course in courses]) * (1 - EDGE_RISE) + np.mean(peaks) * EDGE_RISE)
-    return Calibration(*platt(peaks, false), edge, min(_floor(courses, edge), *map(_rough_at_epitome, courses)))
+    return Calibration(*platt(peaks, false), edge, _floor(courses, edge))
 
 
 def _floor(courses: Sequence[Course], edge: float) -> float:
-    """A keyframe is tried if one within `CONTEXT` of it passes."""
+    """A keyframe is tried if one within `CONTEXT` of it passes. Every epitome must pass itself."""
     best_near = [maximum_filter1d(c.rough, 2 * CONTEXT + 1)[c.scores >= min(edge, c.scores.max())] for c in courses]
-    return float(np.quantile(np.concatenate(best_near), FLOOR_QUANTILE))
-
-
-def _rough_at_epitome(course: Course) -> float:
-    return float(course.rough[course.scores.argmax()])
+    at_epitomes = (course.rough[course.scores.argmax()] for course in courses)
+    return float(min(np.quantile(np.concatenate(best_near), FLOOR_QUANTILE), *at_epitomes, HIGHEST_FLOOR))
 
 
 def platt(true: Sequence[float], false: Sequence[float]) -> tuple[float, float]:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import count, pairwise
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -21,8 +20,6 @@ OFFSETS_S = tuple(frames / 30 for frames in range(-7, 8, 2))
 CELL = 4
 """The side of a fine cell, in pixels."""
 LEAST_SIDE = 32
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +62,7 @@ def glimpses(footage: Footage, scale: float, device: torch.device, motion: bool 
         yield Glimpse(grey(window.pictures[0]), steps, window.pictures[STRIDE_S].end_s)
 
 
-def _remembered(function: Callable[..., T]) -> Callable[..., T]:
+def _remembered[T](function: Callable[..., T]) -> Callable[..., T]:
     """For as long as the next keyframe may share a picture."""
     return lru_cache(2 * len(OFFSETS_S))(function)
 

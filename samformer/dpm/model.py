@@ -19,6 +19,7 @@ from samformer.files import whole_file
 
 FORMAT = 1
 THRESHOLD = 0.5
+SMALLEST = 0.33
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class Model:
     """`smallest` is the least height of people to search for, as a share of the picture's."""
 
     templates: list[Template]
-    smallest: float = 0.33
+    smallest: float = SMALLEST
 
     @property
     def labels(self) -> list[str]:

@@ -13,6 +13,7 @@ from samformer.boxes import size
 from samformer.data.annotations import Keyframe
 from samformer.data.clips import NO_INTERACTION, LabelledClip
 from samformer.dpm.glimpses import glimpses
+from samformer.dpm.model import SMALLEST
 from samformer.dpm.pairs import Pair, pair_in
 from samformer.dpm.pyramid import LAYER_RATIO, PERSON_CELLS, PERSON_PX, Pyramid, pyramids
 from samformer.errors import AnnotationError
@@ -24,6 +25,8 @@ log = logging.getLogger(__name__)
 
 LEAST_CLIPS = 2
 LONGEST_S = 30.0
+LEAST_HEIGHT = 0.1
+"""Of people, as a share of the picture's. The features of a clip grow with the inverse square of it."""
 OWN_LAYER = 2
 """The layer that fits a clip's people. As many lie above it as below."""
 FLOW_ZOOM = 1.5
@@ -79,6 +82,8 @@ def sample_of(clip: LabelledClip, keyframes: Sequence[Keyframe], margin_s: float
     calm = clip.label == NO_INTERACTION
     pair = None if calm else pair_in(keyframes, video.size, margin_s, times_s[-1] - margin_s, clip.main_actor)
     height_px = pair.height_px if pair else _usual_height(keyframes) * video.size[1]
+    if (share := height_px / video.size[1]) < LEAST_HEIGHT:
+        raise AnnotationError(f"{clip.path}: its people are only {share:.0%} of the picture's height. Crop the clip.")
     scale = FLOW_ZOOM * PERSON_PX / height_px
     heights_px = (height_px * LAYER_RATIO ** np.arange(-OWN_LAYER, OWN_LAYER + 1)).tolist()
     runs = pyramids(glimpses(video, scale, device), scale, heights_px, device)
@@ -94,6 +99,12 @@ def showing(label: str, samples: Sequence[Sample]) -> tuple[list[Sample], list[S
     usable = [sample for sample in own if sample.pair]
     labels_to_learn([sample.clip for sample in usable], [label])
     return usable, [sample for sample in samples if sample.clip.label != label]
+
+
+def smallest_for(samples: Sequence[Sample], labels: Sequence[str]) -> float:
+    """The default, or less if the model would then miss the people of its own clips."""
+    shares = [s.height_px / s.size[1] / LAYER_RATIO for s in samples if s.pair and s.clip.label in labels]
+    return round(min([SMALLEST, *shares]), 2)
 
 
 def _usual_height(keyframes: Sequence[Keyframe]) -> float:

@@ -49,13 +49,18 @@ def train(
     joints: Mapping[str, Sequence[Poses]] | None = None,
 ) -> list[Template]:
     """A label's negatives come from calm clips, from clips of other labels, and from its own idle times and places."""
-    return [_template(label, samples, features, joints) for label in with_progress(labels, "Training")]
+    # A label that lacks clips should fail before any other is trained.
+    clips = {label: showing(label, samples) for label in labels}
+    return [_template(label, *clips[label], features, joints) for label in with_progress(labels, "Training")]
 
 
 def _template(
-    label: str, samples: Sequence[Sample], features: Features, joints: Mapping[str, Sequence[Poses]] | None
+    label: str,
+    own: list[Sample],
+    others: list[Sample],
+    features: Features,
+    joints: Mapping[str, Sequence[Poses]] | None,
 ) -> Template:
-    own, others = showing(label, samples)
     prime = [x for x in (layouts.from_boxes(own) if joints is None else layouts.from_joints(own, joints)) if x.prime]
     start, shape = layouts.untrained_tree(prime), layouts.shape_of(prime)
     mask = layouts.learnable(start, prime, features)

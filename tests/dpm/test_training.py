@@ -8,17 +8,23 @@ import torch
 from PIL import Image
 
 from samformer.boxes import enclosing, iou
+from samformer.data.annotations import Actor, Keyframe
 from samformer.data.ava_csv import read_keyframes, write_keyframes
+from samformer.data.clips import list_clips
 from samformer.data.joints import COCO_NAMES
 from samformer.dpm.features import CHANNELS
+from samformer.dpm.glimpses import STRIDE_S
+from samformer.dpm.inference import Forest
 from samformer.dpm.localiser import Localiser
 from samformer.dpm.model import load_model, save_model
+from samformer.dpm.pyramid import Pyramid, search_pyramids
+from samformer.dpm.samples import sample_of, smallest_for
 from samformer.errors import SamformerError
 from samformer.metrics.tubes import tube_iou
 from samformer.result import Interaction, TimedBox
 from samformer.video.reader import Video
 from tests.commands import invoke
-from tests.dpm.staged import CLIP_SIZE, Act, clip_act, film
+from tests.dpm.staged import CLIP_SIZE, CPU, Act, clip_act, film
 
 SHAKE, KICK = Act("shake", 0.6, 2.4, 80, 70, height=100), Act("kick", 2.0, 3.6, 240, 90, height=78, side=-1)
 
@@ -49,6 +55,17 @@ def test_the_cascade_changes_no_detection(trained, scene):
     quick, full = (Localiser(trained, "cpu", cascade=on).detect(scene)[1] for on in (True, False))
     assert [tube.score for tube in quick] == pytest.approx([tube.score for tube in full], abs=1e-5)
     assert min(map(tube_iou, quick, full)) > 0.9
+
+
+def test_the_scouts_pass_the_events_and_little_else(trained, scene):
+    model = load_model(trained)
+    pyramid = Pyramid.joined(list(search_pyramids(scene, model.smallest, CPU)))
+    passed = Forest([t.scout for t in model.templates], CPU).passing(
+        pyramid, [t.calibration.floor for t in model.templates]
+    )
+    for times, act in zip(passed.any(1).view(2, 2, -1).any(1), (KICK, SHAKE), strict=True):
+        times_s = times.nonzero() * STRIDE_S
+        assert len(times_s) and act.start_s - STRIDE_S < times_s.min() and times_s.max() < act.end_s + STRIDE_S
 
 
 def test_joints_place_the_parts_and_each_part_keeps_to_its_features(clips, scene, tmp_path):
@@ -124,3 +141,14 @@ def test_clips_of_one_person_cannot_be_learned(clips, tmp_path):
     write_keyframes(tmp_path / "people.csv", alone)
     with pytest.raises(SamformerError, match="clips of two people or more: kick has 0"):
         invoke("dpm", "train", clips, "-o", tmp_path / "m", "--people", tmp_path / "people.csv")
+
+
+def test_small_people_widen_the_search_and_tiny_ones_are_refused(clips):
+    def sample(height):
+        people = tuple(Actor((0.4 + id / 10, 0.5, 0.5 + id / 10, 0.5 + height), person_id=id) for id in (0, 1))
+        return sample_of(list_clips(clips)[0], [Keyframe("", 1.0, people)], 0, CPU)
+
+    assert smallest_for([sample(0.5)], ["kick"]) == 0.33
+    assert 0.25 < smallest_for([sample(0.3)], ["kick"]) < 0.3
+    with pytest.raises(SamformerError, match="only 5% of the picture's height"):
+        sample(0.05)
