@@ -6,18 +6,16 @@ from pathlib import Path
 
 import numpy as np
 
-from samformer.dpm.devices import device_named
-from samformer.dpm.inference import DEPTH_OF_TREE, Forest
+from samformer.dpm.glimpses import STRIDE_S
+from samformer.dpm.inference import CONTEXT, Forest
 from samformer.dpm.model import THRESHOLD, Model, load_model
 from samformer.dpm.pyramid import Pyramid, search_pyramids
 from samformer.dpm.reporting import Find, frames_of, interactions_of
-from samformer.dpm.tree import REACH
 from samformer.dpm.tubes import Sheet, grow_tubes
+from samformer.engines.devices import choose_device
 from samformer.result import Frame, Interaction
 from samformer.video.reader import Footage, Size
 
-CONTEXT = DEPTH_OF_TREE * REACH[1]
-"""A root's score depends on this many keyframes before and after it."""
 RUN = 32
 STRETCH = 256
 """Features are held for about `RUN` keyframes, and responses for about `STRETCH`."""
@@ -46,13 +44,18 @@ class _Stretch:
 class Localiser:
     """Finds the interactions of a model or model file, whose chance is `threshold` or more."""
 
+    fps = 1 / STRIDE_S
+
     def __init__(
         self, path: str | Path | Model, device: str = "auto", *, threshold: float = THRESHOLD, cascade: bool = True
     ) -> None:
         self.model = path if isinstance(path, Model) else load_model(path)
-        self.labels, self.device, self.threshold = self.model.labels, device_named(device), threshold
+        self.device, self.threshold = choose_device(device), threshold
+        self.labels_by_id = dict(enumerate(self.model.labels, 1))
         self._forest = Forest([template.tree for template in self.model.templates], self.device)
-        self._floors = [template.calibration.floor if cascade else -np.inf for template in self.model.templates]
+        self._scouts = Forest([template.scout for template in self.model.templates], self.device)
+        self._cascade = cascade
+        self._floors = [template.calibration.floor for template in self.model.templates]
 
     def detect(
         self, video: Footage, progress: Callable[[float], None] = lambda done_s: None
@@ -72,7 +75,7 @@ class Localiser:
         for stretch in self._stretches(runs):
             finds += self._finds(stretch, shown)
         finds.sort(key=lambda find: find.start_s)
-        frames = frames_of(finds, self.labels, stretch.first + len(stretch))
+        frames = frames_of(finds, self.model.labels, stretch.first + len(stretch))
         return frames, interactions_of(finds, stretch.until_s), stretch.until_s
 
     def _stretches(self, runs: Iterable[Pyramid]) -> Iterator[_Stretch]:
@@ -90,7 +93,7 @@ class Localiser:
         yield held
 
     def _responses(self, runs: Iterable[Pyramid]) -> Iterator[_Stretch]:
-        """Runs overlap, so that the scores are those that the whole video at once would give."""
+        """Runs overlap, so that a root that passes the scout scores what it would in the whole video at once."""
         waiting: list[Pyramid] = []
         first = done = 0
         for run in runs:
@@ -103,7 +106,11 @@ class Localiser:
         yield self._scored(pyramid, first).part(done, len(pyramid))
 
     def _scored(self, pyramid: Pyramid, first: int) -> _Stretch:
-        scores = [layer.cpu().numpy() for layer in self._forest.cascade(pyramid, self._floors)]
+        if self._cascade:
+            roots = self._forest.roots_near(pyramid, self._scouts.passing(pyramid, self._floors))
+        else:
+            roots = self._forest.responses(pyramid).roots
+        scores = [layer.cpu().numpy() for layer in roots]
         return _Stretch(first, scores, [layer.cell_px for layer in pyramid.layers], pyramid.until_s)
 
     def _finds(self, stretch: _Stretch, shown: Size) -> Iterator[Find]:

@@ -6,20 +6,20 @@ from pathlib import Path
 
 import numpy as np
 from pydantic import TypeAdapter
-from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 from scipy.special import expit, logit
 from torch import Tensor
 
 from samformer.boxes import Box, enclosing
 from samformer.dpm.features import DEPTH
+from samformer.dpm.header import KEY, header_of
 from samformer.dpm.tree import BODY_CELLS, LIMB_CELLS, Parts, Tree
 from samformer.errors import ModelError
 from samformer.files import whole_file
 
-KEY = "samformer_dpm"
 FORMAT = 1
 THRESHOLD = 0.5
+SMALLEST = 0.33
 
 
 @dataclass(frozen=True)
@@ -61,10 +61,14 @@ class Calibration:
 
 @dataclass(frozen=True, eq=False)
 class Template:
-    """All that finds one interaction. If it is not `mutual`, only the first half of the tree has the action."""
+    """All that finds one interaction. If it is not `mutual`, only the first half of the tree has the action.
+
+    `scout` is the cascade's first stage: two bodies without limbs, trained to find the interaction on their own.
+    """
 
     label: str
     tree: Tree
+    scout: Tree
     shape: Shape
     calibration: Calibration
     mutual: bool = True
@@ -75,7 +79,7 @@ class Model:
     """`smallest` is the least height of people to search for, as a share of the picture's."""
 
     templates: list[Template]
-    smallest: float = 0.33
+    smallest: float = SMALLEST
 
     @property
     def labels(self) -> list[str]:
@@ -86,6 +90,7 @@ class Model:
 class _Entry:
     label: str
     bias: float
+    scout_bias: float
     shape: Shape
     calibration: Calibration
     mutual: bool
@@ -99,23 +104,19 @@ class _Header:
 
 
 def save_model(model: Model, path: Path) -> None:
-    entries = [_Entry(t.label, t.tree.bias, t.shape, t.calibration, t.mutual) for t in model.templates]
+    entries = [_Entry(t.label, t.tree.bias, t.scout.bias, t.shape, t.calibration, t.mutual) for t in model.templates]
     tensors = {
         f"{number}.{kind}.{name}": tensor.contiguous().clone()
-        for number, template in enumerate(model.templates)
-        for kind in ("bodies", "limbs")
-        for name, tensor in vars(getattr(template.tree, kind)).items()
+        for number, t in enumerate(model.templates)
+        for kind, parts in {"bodies": t.tree.bodies, "limbs": t.tree.limbs, "scout": t.scout.bodies}.items()
+        for name, tensor in vars(parts).items()
     }
     with whole_file(path) as scratch:
         save_file(tensors, scratch, {KEY: json.dumps(asdict(_Header(FORMAT, model.smallest, entries)))})
 
 
-def is_dpm(path: str | Path) -> bool:
-    return _metadata(Path(path)) is not None
-
-
 def load_model(path: str | Path) -> Model:
-    if (text := _metadata(Path(path))) is None:
+    if (text := header_of(path)) is None:
         cause = "is not a model from `samformer dpm train`" if Path(path).exists() else "no such file"
         raise ModelError(f"{path}: {cause}.")
     try:
@@ -125,14 +126,6 @@ def load_model(path: str | Path) -> Model:
         return Model([_template(entry, n, tensors) for n, entry in enumerate(header.templates)], header.smallest)
     except (KeyError, TypeError, ValueError) as error:
         raise ModelError(f"{path}: the model is damaged ({str(error).splitlines()[0]}).") from error
-
-
-def _metadata(path: Path) -> str | None:
-    try:
-        with safe_open(path, "pt") as file:
-            return (file.metadata() or {}).get(KEY)
-    except (OSError, SafetensorError):
-        return None
 
 
 def _template(entry: _Entry, number: int, tensors: dict[str, Tensor]) -> Template:
@@ -145,4 +138,5 @@ def _template(entry: _Entry, number: int, tensors: dict[str, Tensor]) -> Templat
         return found
 
     tree = Tree(parts("bodies", BODY_CELLS), parts("limbs", LIMB_CELLS), entry.bias)
-    return Template(entry.label, tree, entry.shape, entry.calibration, entry.mutual)
+    scout = Tree(parts("scout", BODY_CELLS), tree.limbs, entry.scout_bias).without_limbs()
+    return Template(entry.label, tree, scout, entry.shape, entry.calibration, entry.mutual)

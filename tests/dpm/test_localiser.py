@@ -7,12 +7,14 @@ import torch
 from safetensors.torch import save_file
 
 from samformer.dpm import localiser
+from samformer.dpm.header import is_dpm
 from samformer.dpm.inference import Forest
 from samformer.dpm.localiser import Localiser
-from samformer.dpm.model import is_dpm, load_model, save_model
+from samformer.dpm.model import load_model, save_model
 from samformer.dpm.pyramid import Layer, Pyramid
 from samformer.errors import ModelError, SamformerError
 from samformer.video.reader import Video
+from tests.commands import invoke
 from tests.dpm.staged import CPU, Act, film, random_model, random_pyramid
 from tests.videos import write_video
 
@@ -51,6 +53,7 @@ def test_a_model_comes_back_from_its_file(tmp_path):
     assert (loaded.labels, loaded.smallest) == (["a", "b"], 0.2)
     for old, new in zip(model.templates, loaded.templates, strict=True):
         assert torch.equal(old.tree.vector(), new.tree.vector())
+        assert torch.equal(old.scout.vector(), new.scout.vector())
         assert torch.equal(old.tree.limbs.anchors, new.tree.limbs.anchors)
         assert (old.shape, old.calibration) == (new.shape, new.calibration)
 
@@ -83,3 +86,10 @@ def test_the_gpu_gives_the_tubes_of_the_cpu(tmp_path, trained):
     assert len(on_cpu) == 2
     assert [replace(tube, score=0) for tube in on_gpu] == [replace(tube, score=0) for tube in on_cpu]
     assert [tube.score for tube in on_gpu] == pytest.approx([tube.score for tube in on_cpu], abs=1e-3)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
+def test_the_gpu_trains_nearly_the_filters_of_the_cpu(tmp_path, clips, trained):
+    invoke("dpm", "train", clips, "-o", tmp_path / "m", "--margin", 0.5, "--label", "kick", "--device", "cuda")
+    on_cpu, on_gpu = (load_model(path).templates[0].tree.limbs.filters.flatten() for path in (trained, tmp_path / "m"))
+    assert torch.cosine_similarity(on_cpu, on_gpu, 0) > 0.95
