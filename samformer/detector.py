@@ -127,7 +127,7 @@ class _Network:
         return Follower(stream, self._runtime, self._concluder, self._xclip, self.fps)
 
 
-def _part_model(path: str | Path, device: str, given: dict[str, bool]) -> "Localiser":
+def _part_model(path: str | Path, device: str, given: dict[str, bool]) -> Localiser:
     """`given` says which of SaMFormer's options were set."""
     if idle := [option for option, is_set in given.items() if is_set]:
         raise SamformerError(f"{path}: is a part model, which has no option {idle[0]!r}. Leave it out.")

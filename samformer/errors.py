@@ -9,7 +9,7 @@ class VideoError(SamformerError):
     """A video cannot be read."""
 
     @staticmethod
-    def listing(title: str, items: list[str]) -> "VideoError":
+    def listing(title: str, items: list[str]) -> VideoError:
         return VideoError("\n  ".join([f"{title}:", *items]))
 
 

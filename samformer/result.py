@@ -83,7 +83,7 @@ class Result:
             scratch.write_text(json.dumps(asdict(self), allow_nan=False) + "\n")
 
     @staticmethod
-    def load(path: str | Path) -> "Result":
+    def load(path: str | Path) -> Result:
         try:
             result = TypeAdapter(Result).validate_python(json.loads(Path(path).read_bytes()))
         except ValidationError as error:

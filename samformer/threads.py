@@ -23,4 +23,4 @@ def cores() -> int:
     """How many this process should use. Launchers of several processes share them out by OMP_NUM_THREADS."""
     if (told := os.environ.get("OMP_NUM_THREADS", "")).isdigit() and int(told):
         return int(told)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1

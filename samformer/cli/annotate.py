@@ -109,7 +109,7 @@ def export(
     typer.echo(f"Saved {', '.join(map(str, exported.files))}")
 
 
-def _print_receipt(receipt: "Receipt") -> None:
+def _print_receipt(receipt: Receipt) -> None:
     _print_videos(receipt.known, "are in the project already, and stay as they are")
     _print_videos(receipt.without_interactions, "have no interaction class, and were left out")
     _print_videos(receipt.without_footage, "have no footage, and were left out")

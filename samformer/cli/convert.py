@@ -51,7 +51,7 @@ def convert_command(
         raise typer.Exit(1)
 
 
-def _load(path: Path) -> "Result | None":
+def _load(path: Path) -> Result | None:
     from samformer.result import Result
 
     try:
@@ -63,7 +63,7 @@ def _load(path: Path) -> "Result | None":
     return None
 
 
-def _with_video(result: "Result", path: Path, given: Path | None) -> "Result":
+def _with_video(result: Result, path: Path, given: Path | None) -> Result:
     """A relative path, as the Python API can leave, counts from the result's folder if the video is there."""
     video = Path(result.video.path)
     if given:

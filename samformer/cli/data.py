@@ -82,7 +82,7 @@ def link(
     typer.echo(f"{len(linking.left):,} left for annotation: listed in {todo}, and marked ? in {output}")
 
 
-def _check_footage(dataset: "Dataset", samples: int, sheet: Path) -> str:
+def _check_footage(dataset: Dataset, samples: int, sheet: Path) -> str:
     from samformer.outputs.sheets import contact_sheet, sample_keyframes
 
     if not dataset.sources:

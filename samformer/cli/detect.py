@@ -46,7 +46,7 @@ def detect_command(
 ) -> None:
     """Find the people, actions, groups and interactions in videos, or print a stream's as JSON Lines."""
 
-    def load(device: str) -> "Detector":
+    def load(device: str) -> Detector:
         from samformer.detector import Detector
 
         return Detector(model, fps=fps, device=device, find=find or (), pure=pure, precision=precision, compile=compile)
@@ -82,7 +82,7 @@ def _detect_files(
     inputs: list[Path],
     output: Path,
     formats: str,
-    load: Callable[[str], "Detector"],
+    load: Callable[[str], Detector],
     device: str,
     devices: int,
     nodes: int,
@@ -117,7 +117,7 @@ def _detect_files(
         raise typer.Exit(1)
 
 
-def _run_all(targets: dict["Job", "Target"], load: Callable[[], "Detector"], delivery: "Delivery") -> list[Done]:
+def _run_all(targets: dict[Job, Target], load: Callable[[], Detector], delivery: Delivery) -> list[Done]:
     if not (readable := [job for job in targets if _opens(job.video)]):
         return []
     readable[0].output.parent.mkdir(parents=True, exist_ok=True)
@@ -125,7 +125,7 @@ def _run_all(targets: dict["Job", "Target"], load: Callable[[], "Detector"], del
     return [(job, delivery.write(result, targets[job])) for job in readable if (result := _run(detector, job))]
 
 
-def _write_index(jobs: list["Job"], done: list[Done], delivery: "Delivery") -> None:
+def _write_index(jobs: list[Job], done: list[Done], delivery: Delivery) -> None:
     """From the saved results, as other processes may have made them."""
     from samformer.result import Result
 
@@ -147,7 +147,7 @@ def _opens(path: Path) -> bool:
     return True
 
 
-def _run(detector: "Detector", job: "Job") -> "Result | None":
+def _run(detector: Detector, job: Job) -> Result | None:
     """The result, saved before any other output can fail."""
     from rich.console import Console
 

@@ -107,7 +107,7 @@ def _require_replaceable(output: Path) -> None:
     output.parent.mkdir(parents=True, exist_ok=True)
 
 
-def _save(model: "Model", output: Path) -> None:
+def _save(model: Model, output: Path) -> None:
     from samformer.dpm.model import save_model
 
     save_model(model, output)

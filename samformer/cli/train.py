@@ -54,7 +54,7 @@ def train_command(
     rank_zero_only(typer.echo)(f"The model is {best}. Use it with: samformer detect VIDEO --model {best}")
 
 
-def read_material(config: "DictConfig") -> "Material":
+def read_material(config: DictConfig) -> Material:
     from samformer.cli.config import build
     from samformer.train.run import Material
 
@@ -62,7 +62,7 @@ def read_material(config: "DictConfig") -> "Material":
     return Material(*splits, **build(config.material), further=build(config.further) or ())
 
 
-def _claim(output: Path, config: "DictConfig") -> None:
+def _claim(output: Path, config: DictConfig) -> None:
     """Record the settings, unless the folder holds a run with other ones, which resuming would mix with these."""
     from omegaconf import OmegaConf
 

@@ -30,7 +30,7 @@ class CsvFile:
     width: int
 
     @staticmethod
-    def sniff(path: Path, columns: Sequence[str]) -> "CsvFile":
+    def sniff(path: Path, columns: Sequence[str]) -> CsvFile:
         with open_text(path) as file:
             if not file.seekable():
                 raise AnnotationError(f"{path}: is a pipe, which cannot be read twice. Save it as a file first.")

@@ -51,7 +51,7 @@ class Rows:
     def __len__(self) -> int:
         return len(self.keyframe)
 
-    def __getitem__(self, index: np.ndarray) -> "Rows":
+    def __getitem__(self, index: np.ndarray) -> Rows:
         """Some of the rows, on the same keyframes."""
         return replace(self, **{name: getattr(self, name)[index] for name in _Row._fields})
 

@@ -39,5 +39,5 @@ def plan(found: Iterable[Path], folder: Path) -> list[Job]:
 def _is_result_of(path: Path, video: Path) -> bool:
     try:
         return Path(Result.load(path).video.path).resolve() == video.resolve()
-    except (SamformerError, OSError):
+    except SamformerError, OSError:
         return False

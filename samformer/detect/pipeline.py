@@ -27,7 +27,7 @@ class Watched:
     frames: list[Frame]
     duration_s: float
 
-    def with_groups_from(self, least: float) -> "Watched":
+    def with_groups_from(self, least: float) -> Watched:
         return replace(self, frames=[with_groups_from(frame, least) for frame in self.frames])
 
 

@@ -16,5 +16,5 @@ def header_of(path: str | Path) -> str | None:
     try:
         with safe_open(path, "numpy") as file:
             return (file.metadata() or {}).get(KEY)
-    except (OSError, SafetensorError):
+    except OSError, SafetensorError:
         return None

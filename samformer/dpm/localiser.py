@@ -33,11 +33,11 @@ class _Stretch:
     def __len__(self) -> int:
         return len(self.scores[0])
 
-    def __add__(self, later: "_Stretch") -> "_Stretch":
+    def __add__(self, later: _Stretch) -> _Stretch:
         scores = [np.concatenate(both) for both in zip(self.scores, later.scores, strict=True)]
         return _Stretch(self.first, scores, self.cells_px, later.until_s)
 
-    def part(self, start: int, stop: int) -> "_Stretch":
+    def part(self, start: int, stop: int) -> _Stretch:
         return _Stretch(self.first + start, [layer[start:stop] for layer in self.scores], self.cells_px, self.until_s)
 
 

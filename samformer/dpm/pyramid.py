@@ -42,11 +42,11 @@ class Pyramid:
     def __len__(self) -> int:
         return len(self.layers[0].coarse)
 
-    def last(self, count: int) -> "Pyramid":
+    def last(self, count: int) -> Pyramid:
         return Pyramid([Layer(a.coarse[-count:], a.fine[-count:], a.cell_px) for a in self.layers], self.until_s)
 
     @staticmethod
-    def joined(runs: Sequence["Pyramid"]) -> "Pyramid":
+    def joined(runs: Sequence[Pyramid]) -> Pyramid:
         layers = [
             Layer(torch.cat([a.coarse for a in same]), torch.cat([a.fine for a in same]), same[0].cell_px)
             for same in zip(*(run.layers for run in runs), strict=True)

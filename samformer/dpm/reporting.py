@@ -26,7 +26,7 @@ class Find:
     mutual: bool
 
     @staticmethod
-    def of(tube: Tube, label: str, chance: float, shape: Shape, mutual: bool, shown: Size, first: int = 0) -> "Find":
+    def of(tube: Tube, label: str, chance: float, shape: Shape, mutual: bool, shown: Size, first: int = 0) -> Find:
         """The tube's sheet starts at keyframe `first`."""
         people = {}
         for step, (y, x) in tube.places.items():

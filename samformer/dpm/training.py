@@ -92,7 +92,7 @@ class _Problem:
         self.rows = signed.mul_(self.scales)
         self.gram = (self.rows @ self.rows.T).double().numpy()
 
-    def without_limbs(self) -> "_Problem":
+    def without_limbs(self) -> _Problem:
         def cut(vector: Tensor) -> Tensor:
             return self.start.with_vector(vector).without_limbs().vector()
 

@@ -28,7 +28,7 @@ class Parts:
     def __len__(self) -> int:
         return len(self.filters)
 
-    def __getitem__(self, chosen: Tensor | slice) -> "Parts":
+    def __getitem__(self, chosen: Tensor | slice) -> Parts:
         return Parts(self.filters[chosen], self.anchors[chosen], self.springs[chosen])
 
     def costs(self, axis: int) -> Tensor:
@@ -36,14 +36,14 @@ class Parts:
         moves = torch.arange(-REACH[axis], REACH[axis] + 1, device=self.springs.device)
         return self.springs[:, axis, :1] * moves + self.springs[:, axis, 1:] * moves**2
 
-    def mirrored(self) -> "Parts":
+    def mirrored(self) -> Parts:
         anchors, springs = self.anchors.clone(), self.springs.clone()
         anchors[:, 1] *= -1
         springs[:, 3, 0] *= -1
         return Parts(features.mirrored(self.filters), anchors, springs)
 
     @staticmethod
-    def joined(sets: Sequence["Parts"], device: torch.device) -> "Parts":
+    def joined(sets: Sequence[Parts], device: torch.device) -> Parts:
         return Parts(*(torch.cat(same).to(device) for same in zip(*(vars(s).values() for s in sets), strict=True)))
 
 
@@ -55,17 +55,17 @@ class Tree:
     limbs: Parts
     bias: float
 
-    def mirrored(self) -> "Tree":
+    def mirrored(self) -> Tree:
         return Tree(self.bodies.mirrored(), self.limbs.mirrored(), self.bias)
 
-    def without_limbs(self) -> "Tree":
+    def without_limbs(self) -> Tree:
         return Tree(self.bodies, self.limbs[:0], self.bias)
 
     def vector(self) -> Tensor:
         """All that is learned, in a row."""
         return torch.cat([*(tensor.flatten() for tensor in self._learned()), torch.tensor([self.bias])])
 
-    def with_vector(self, vector: Tensor) -> "Tree":
+    def with_vector(self, vector: Tensor) -> Tree:
         pieces = vector[:-1].split([tensor.numel() for tensor in self._learned()])
         a, b, c, d = (piece.view(old.shape) for piece, old in zip(pieces, self._learned(), strict=True))
         bodies, limbs = replace(self.bodies, filters=a, springs=b), replace(self.limbs, filters=c, springs=d)

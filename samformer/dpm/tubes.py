@@ -36,7 +36,7 @@ class Sheet:
         before, after = self.scores[[time, time + (share > 0)]].clip(min=LOWEST)
         return before + share * (after - before)
 
-    def pooled(self, sheets: Sequence["Sheet"]) -> "Sheet":
+    def pooled(self, sheets: Sequence[Sheet]) -> Sheet:
         """With the best score at each place of those of `sheets` that are near in scale, mirrored or not."""
         scores = self.scores
         for other in sheets:

@@ -83,7 +83,7 @@ class _Overlaps:
     iou: np.ndarray
 
     @staticmethod
-    def of(trial: Trial, label: str) -> "_Overlaps":
+    def of(trial: Trial, label: str) -> _Overlaps:
         found = sorted((tube for tube in trial.found if tube.label == label), key=lambda tube: -tube.score)
         truth = [tube for tube in trial.truth if tube.label == label]
         values = np.reshape([tube_iou(a, b) for a in found for b in truth], (len(found), len(truth)))

@@ -37,7 +37,7 @@ class Classifier:
     @staticmethod
     def of_texts(
         xclip: XClip, texts: Mapping[str, Sequence[str]], scale: float, calm: Sequence[str] = CALM
-    ) -> "Classifier":
+    ) -> Classifier:
         """With no training. `texts` describes each label in one or more ways."""
         described = [calm, *texts.values()]
         classes = np.repeat(np.arange(len(described)), [len(ways) for ways in described])

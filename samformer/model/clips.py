@@ -34,14 +34,14 @@ class Batch:
     sizes: Tensor
 
     @staticmethod
-    def of(clips: Sequence[Clip]) -> "Batch":
+    def of(clips: Sequence[Clip]) -> Batch:
         slow, fast = _padded([clip.slow for clip in clips]), _padded([clip.fast for clip in clips])
         return Batch(slow, fast, torch.tensor([clip.size for clip in clips]))
 
-    def to(self, device: torch.device) -> "Batch":
+    def to(self, device: torch.device) -> Batch:
         return Batch(*(x.to(device, non_blocking=x.is_pinned()) for x in (self.slow, self.fast, self.sizes)))
 
-    def pin_memory(self) -> "Batch":
+    def pin_memory(self) -> Batch:
         return Batch(self.slow.pin_memory(), self.fast.pin_memory(), self.sizes.pin_memory())
 
 

@@ -19,7 +19,7 @@ class Mlp(nn.Module):
             x = layer(x).relu()
         return self.layers[-1](x)
 
-    def starting_at(self, value: float) -> "Mlp":
+    def starting_at(self, value: float) -> Mlp:
         """Make every output `value` until trained."""
         weight, bias = self.layers[-1].parameters()
         nn.init.zeros_(weight)

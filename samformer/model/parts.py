@@ -33,7 +33,7 @@ class Part:
     """
 
     name: Literal["resnet", "network", "xclip-video", "xclip-text"]
-    weights: "Weights | None" = None
+    weights: Weights | None = None
 
     @property
     def base(self) -> Pretrained | None:

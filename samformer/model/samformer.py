@@ -36,7 +36,7 @@ class Prediction:
     member_logits: Tensor  # (P, G): the logit of θ
     similarity: Tensor  # (P, G): θ̂
 
-    def __getitem__(self, index: int | tuple[int | slice, int]) -> "Prediction":
+    def __getitem__(self, index: int | tuple[int | slice, int]) -> Prediction:
         return Prediction(*(getattr(self, field.name)[index] for field in fields(self)))
 
     def answer(self) -> Answer[Tensor]:
@@ -130,7 +130,7 @@ class SaMFormer(nn.Module):
         actions = self.actions(features, valid, Found(people, found), Found(groups, around), belonging)
         return Prediction(person_logits, person_boxes, actions, group_logits, group_boxes, member_logits, similarity)
 
-    def train(self, mode: bool = True) -> "SaMFormer":
+    def train(self, mode: bool = True) -> SaMFormer:
         """A frozen batch norm keeps its statistics too."""
         super().train(mode)
         for module in self.modules():

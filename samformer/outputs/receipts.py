@@ -21,7 +21,7 @@ def is_ours(path: Path, owner: str | None = None) -> bool:
     try:
         digest, written_for = _receipt(path).read_text().split()
         return (owner is None or written_for == name_for(owner)) and digest == _digest(path)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
 
 

@@ -40,10 +40,10 @@ class Lesson:
     targets: list[Target]
     truths: list[list[Keyframe]]
 
-    def to(self, device: torch.device) -> "Lesson":
+    def to(self, device: torch.device) -> Lesson:
         return Lesson(self.numbers, self.batch.to(device), [t.to(device) for t in self.targets], self.truths)
 
-    def pin_memory(self) -> "Lesson":
+    def pin_memory(self) -> Lesson:
         return replace(self, batch=self.batch.pin_memory())
 
 

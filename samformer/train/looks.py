@@ -17,14 +17,14 @@ class Look:
     mirrored: bool = False
 
     @staticmethod
-    def of_camera(rng: np.random.Generator) -> "Look":
+    def of_camera(rng: np.random.Generator) -> Look:
         saturation = 0 if rng.random() < 0.12 else rng.uniform(0.6, 1.4)
         colours = np.diag(rng.uniform(0.92, 1.08, 3)) @ (GREY + saturation * (np.eye(3) - GREY))
         blur = rng.uniform(0.001, 0.004) if rng.random() < 0.25 else 0
         return Look(_affine(rng.uniform(0.7, 1.3) * colours, rng.uniform(-20, 25)), blur, rng.random() < 0.5)
 
     @staticmethod
-    def of_clothes(rng: np.random.Generator) -> "Look":
+    def of_clothes(rng: np.random.Generator) -> Look:
         """So that no label is known by who acts it."""
         colours = np.eye(3)[rng.permutation(3)] if rng.random() < 0.35 else np.eye(3)
         return Look(_affine(rng.uniform(0.75, 1.4) * colours, rng.uniform(-10, 15)), 0, rng.random() < 0.5)

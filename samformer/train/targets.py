@@ -24,7 +24,7 @@ class Target:
     one_of: Tensor  # (S, N, K): in each of these sets, at least one person has at least one action
 
     @staticmethod
-    def of(parts: Sequence[Keyframe], action_ids: Sequence[int]) -> "Target":
+    def of(parts: Sequence[Keyframe], action_ids: Sequence[int]) -> Target:
         people = [(part, index, actor) for part in parts for index, actor in enumerate(part.people)]
         groups = [(part, group) for part in parts if part.groups_known for group in part.groups]
         actions = [[action in actor.actions for action in action_ids] for _, _, actor in people]
@@ -46,7 +46,7 @@ class Target:
             one_of=one_of[one_of.flatten(1).any(1)],
         )
 
-    def to(self, device: torch.device) -> "Target":
+    def to(self, device: torch.device) -> Target:
         return Target(*(getattr(self, field.name).to(device) for field in fields(self)))
 
 

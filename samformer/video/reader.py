@@ -71,7 +71,7 @@ class Timing:
     by_packets: bool
 
     @staticmethod
-    def of(stream: av.VideoStream) -> "Timing":
+    def of(stream: av.VideoStream) -> Timing:
         tick, rate = stream.time_base or Fraction(0), stream.guessed_rate or Fraction(25)
         # AVI stores no presentation times, and with B-frames FFmpeg's guesses at them come out of order.
         # The time of the packet that released a picture from the decoder is in order, at a constant delay.

@@ -61,7 +61,7 @@ class Stream:
     def end_s(self) -> float:
         return self._timeline.last.end_s if self._timeline.last else 0.0
 
-    def items(self) -> Generator[Item, None, None]:
+    def items(self) -> Generator[Item]:
         """Raises `VideoError` if the stream cannot be opened, or is lost for good."""
         # A thread that waits for standard input cannot be woken, and must not keep the process alive.
         receiver = Thread(target=Receiver(self.address, self.reconnect_s, self._backlog).run, daemon=True)

@@ -31,7 +31,7 @@ class Body:
                 return data
         except TimeoutError as error:
             self.error = error
-        except (OSError, HTTPException):
+        except OSError, HTTPException:
             pass
         self.error = self.error or OSError(0, "the connection was cut")
         return b""
@@ -65,5 +65,5 @@ def _get(url: str, timeout_s: float) -> HTTPResponse:
         raise OSError(0, f"the server answered {error.code} {responses.get(error.code, '')}".strip()) from None
     except URLError as error:
         raise error.reason if isinstance(error.reason, OSError) else OSError(0, "not a valid URL") from None
-    except (HTTPException, ValueError):
+    except HTTPException, ValueError:
         raise OSError(0, "not a valid URL, or no answer in HTTP") from None

@@ -23,7 +23,11 @@ def test_every_experiment_builds_with_every_model(experiment, model):
     with torch.device("meta"):
         network = SaMFormer(ModelSpec({1: "hug"}, **build(config.model)))
     assert model.endswith(network.spec.architecture.backbone)
-    assert (build(config.schedule).backbone > 0) == (config.cache is None) == (experiment not in ("first_stage", "default"))
+    assert (
+        (build(config.schedule).backbone > 0)
+        == (config.cache is None)
+        == (experiment not in ("first_stage", "default"))
+    )
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ class Scene:
     after: int
 
     @staticmethod
-    def around(sample: Sample) -> "Scene":
+    def around(sample: Sample) -> Scene:
         """The clip's name alone decides how."""
         rng = np.random.default_rng(crc32(sample.clip.name.encode()))
         zoom = min(rng.uniform(*HEIGHTS) * CANVAS[1] / sample.height_px, *np.divide(CANVAS, sample.size))
