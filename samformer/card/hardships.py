@@ -61,7 +61,7 @@ def refilm(source: Source, truth: Sequence[Keyframe], hardship: Hardship, path: 
             layer.draw(canvas, time_s, np.zeros(2))
         return np.asarray(canvas)
 
-    write_video(path, map(picture, stages, times_s), hardship.shown, RATE)
+    write_video(path, map(picture, stages, times_s, strict=True), hardship.shown, RATE)
     return [in_view(layers[-1].truth(time_s)) for layers, time_s in zip(stages, times_s, strict=True)]
 
 

@@ -78,7 +78,7 @@ class Forest:
         return [self._filtered(layer.coarse, self.bodies) for layer in pyramid.layers]
 
     def _halves(self, bodies: Sequence[Tensor], limbs: Sequence[Tensor]) -> list[Tensor]:
-        return list(map(torch.add, bodies, _gathered(limbs, self.limbs, len(self.bodies))))
+        return list(map(torch.add, bodies, _gathered(limbs, self.limbs, len(self.bodies)), strict=True))
 
     def _roots(self, halves: Sequence[Tensor]) -> list[Tensor]:
         anchored = [across_plane(scores, self.bodies, 1) for scores in halves]

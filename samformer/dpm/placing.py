@@ -83,7 +83,7 @@ class _Search:
         net = near - self.costs[part][tuple(slice(a, a + length) for a, length in zip(cut, near.shape, strict=True))]
         index = np.unravel_index(net.argmax(), net.shape)
         best = [start + a + int(b) for start, a, b in zip(corner, cut, index, strict=True)]
-        placed = Placed(Place(layer, *best), (step, *map(sub, best, anchor)))
+        placed = Placed(Place(layer, *best), (step, *map(sub, best, anchor, strict=True)))
         return net[index] - self.scale_costs[part, step + REACH[0]], placed
 
     def _anchor(self, layer: int, part: int, parent: Place) -> list[int]:

@@ -34,7 +34,7 @@ def table(corner: str, columns: Iterable[str], rows: Iterable[tuple[str, Iterabl
     cells = [[corner, *columns], *([name, *map(_cell, values)] for name, values in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
-    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in cells)
+    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths, strict=True))} |" for row in cells)
 
 
 def _cell(value: float) -> str:

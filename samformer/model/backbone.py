@@ -105,7 +105,7 @@ class SlowFast(Backbone):
         slow = [stem(width), *stages(width, counts, LATE_TEMPORAL, lateral_share=2 / FAST_THINNING)]
         fast = [stem(thin, FAST_STEM_FRAMES), *stages(thin, counts, TEMPORAL)]
         laterals = [*(lateral(thin * widening, rate_ratio) for widening in (1, 4, 8, 16)), None]
-        self.blocks: Any = nn.ModuleList(map(BothPathways, slow, fast, laterals))
+        self.blocks: Any = nn.ModuleList(map(BothPathways, slow, fast, laterals, strict=True))
 
     def slow_stages(self) -> list[nn.Module]:
         return [block.multipathway_blocks[0] for block in self.blocks]

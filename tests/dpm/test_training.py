@@ -54,7 +54,7 @@ def test_two_events_of_other_sizes_are_found_in_a_wider_scene(trained, scene):
 def test_the_cascade_changes_no_detection(trained, scene):
     quick, full = (Localiser(trained, "cpu", cascade=on).detect(scene)[1] for on in (True, False))
     assert [tube.score for tube in quick] == pytest.approx([tube.score for tube in full], abs=1e-5)
-    assert min(map(tube_iou, quick, full)) > 0.9
+    assert min(map(tube_iou, quick, full, strict=True)) > 0.9
 
 
 def test_the_scouts_pass_the_events_and_little_else(trained, scene):
