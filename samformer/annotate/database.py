@@ -36,7 +36,7 @@ def transaction(path: Path, writing: bool = False) -> Iterator[sqlite3.Connectio
     if not path.is_file():
         raise StorageError(f"{path}: no such project. Make one with: samformer annotate add")
     address = f"{path.absolute().as_uri()}?mode=rw"
-    with _plain_errors(path), closing(sqlite3.connect(address, LOCK_WAIT_S, uri=True)) as db, db:
+    with _plain_errors(path), closing(sqlite3.connect(address, timeout=LOCK_WAIT_S, uri=True)) as db, db:
         db.row_factory = sqlite3.Row
         db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
         _check_format(db, path)

@@ -3,26 +3,17 @@
 from collections import defaultdict
 from pathlib import Path
 
-from pydantic import BaseModel, FiniteFloat, PositiveInt, ValidationError
+from pydantic import BaseModel, FiniteFloat
 
 from samformer.data.annotations import Actor, Keyframe
+from samformer.data.coco_json import Annotation, Document, Image, read_document
 from samformer.data.dataset import Dataset, Source
 from samformer.data.pixel_boxes import as_fractions
-from samformer.data.text import open_text
 from samformer.errors import AnnotationError
 from samformer.video.frames import Still
 
 
-class _Image(BaseModel):
-    id: int | str
-    file_name: str
-    width: PositiveInt
-    height: PositiveInt
-
-
-class _Annotation(BaseModel):
-    image_id: int | str
-    category_id: int
+class _Annotation(Annotation):
     bbox: tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat]
     iscrowd: bool = False
 
@@ -32,15 +23,9 @@ class _Category(BaseModel):
     name: str
 
 
-class _Instances(BaseModel):
-    images: list[_Image]
-    annotations: list[_Annotation]
-    categories: list[_Category]
-
-
 def read_coco(annotations: str | Path, images: str | Path) -> Dataset:
     """Each image as a video with one keyframe at 0 s, named by its file. Crowd regions are skipped."""
-    instances = _read_instances(Path(annotations))
+    instances = read_document(Path(annotations), Document[_Annotation, _Category], "instances")
     person_ids = {category.id for category in instances.categories if category.name.lower() == "person"}
     if not person_ids:
         raise AnnotationError(f"{annotations}: has no category named 'person'.")
@@ -55,17 +40,7 @@ def read_coco(annotations: str | Path, images: str | Path) -> Dataset:
     return Dataset({}, keyframes, sources)
 
 
-def _read_instances(path: Path) -> _Instances:
-    try:
-        with open_text(path) as file:
-            return _Instances.model_validate_json(file.read())
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"])) or "top level"
-        raise AnnotationError(f"{path}, {place}: {first['msg']}. Expected COCO's instances JSON.") from error
-
-
-def _keyframe(image: _Image, people: list[_Annotation]) -> Keyframe:
+def _keyframe(image: Image, people: list[_Annotation]) -> Keyframe:
     corners = [(x, y, x + width, y + height) for x, y, width, height in (person.bbox for person in people)]
     boxes = filter(None, (as_fractions(box, (image.width, image.height)) for box in corners))
     actors = tuple(Actor(box, person_id=number) for number, box in enumerate(boxes))

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from pydantic import BaseModel, FiniteFloat, PositiveInt, ValidationError
+from pydantic import BaseModel, FiniteFloat
 
+from samformer.data.coco_json import Annotation, Document, read_document
 from samformer.data.text import open_text
 from samformer.errors import AnnotationError
 
@@ -57,16 +58,7 @@ def _sbu_row(path: Path, number: int, line: str) -> np.ndarray:
     return row
 
 
-class _Image(BaseModel):
-    id: int | str
-    file_name: str
-    width: PositiveInt
-    height: PositiveInt
-
-
-class _Annotation(BaseModel):
-    image_id: int | str
-    category_id: int
+class _Annotation(Annotation):
     keypoints: list[FiniteFloat] = []
 
 
@@ -75,15 +67,9 @@ class _Category(BaseModel):
     keypoints: list[str] = []
 
 
-class _Keypoints(BaseModel):
-    images: list[_Image]
-    annotations: list[_Annotation]
-    categories: list[_Category]
-
-
 def read_keypoints(path: Path) -> dict[str, list[Poses]]:
     """By clip. An image is named `<clip>/<frame number>.jpg`. A person who lacks one of `JOINTS` is passed over."""
-    document = _read_document(path)
+    document = read_document(path, Document[_Annotation, _Category], "keypoint")
     names = {kind.id: kind.keypoints for kind in document.categories if set(COCO_NAMES) <= set(kind.keypoints)}
     if not names:
         raise AnnotationError(f"{path}: no category has the keypoints {', '.join(COCO_NAMES)}.")
@@ -106,13 +92,3 @@ def _complete(path: Path, person: _Annotation, names: list[str]) -> list[np.ndar
         raise AnnotationError(f"{path}: {found}, not three for each of {len(names)} keypoints.")
     points = np.reshape(person.keypoints, (-1, 3))[[names.index(name) for name in COCO_NAMES]]
     return [points[:, :2]] if points[:, 2].all() else []
-
-
-def _read_document(path: Path) -> _Keypoints:
-    try:
-        with open_text(path) as file:
-            return _Keypoints.model_validate_json(file.read())
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"])) or "top level"
-        raise AnnotationError(f"{path}, {place}: {first['msg']}. Expected COCO's keypoint JSON.") from error

@@ -20,7 +20,7 @@ def test_the_teacher_groups_the_two_who_fight_and_not_the_two_who_wait(shared_da
         for k in (truth[0], kick)
     ]
 
-    taught = Teacher(XClip(float_engine("cpu"))).teach(Source(clips.sources[name].path), bare)
+    taught = Teacher(XClip(float_engine("cpu", "float32"))).teach(Source(clips.sources[name].path), bare)
 
     assert [(keyframe.groups, keyframe.groups_known) for keyframe in taught] == [([], False), (kick.groups, True)]
 
