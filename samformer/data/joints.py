@@ -59,7 +59,7 @@ def _sbu_row(path: Path, number: int, line: str) -> np.ndarray:
 
 
 class _Annotation(Annotation):
-    keypoints: list[FiniteFloat] = []
+    keypoints: tuple[FiniteFloat, ...] = ()
 
 
 class _Category(BaseModel):
