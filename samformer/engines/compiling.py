@@ -43,7 +43,7 @@ def compile_part(part: Part, path: Path) -> None:
 
 
 def compile_model(model: onnx.ModelProto, path: Path, quantise: Quantiser) -> None:
-    with TemporaryDirectory(dir=path.parent) as folder:
+    with TemporaryDirectory(".scratch", dir=path.parent) as folder:
         simple, small = Path(folder, "float.onnx"), Path(folder, "int8.onnx")
         _simplify(model, simple)
         quantise(simple, small)

@@ -3,6 +3,7 @@
 import logging
 import os
 import pickle
+import shutil
 import subprocess
 import sys
 import time
@@ -76,6 +77,10 @@ def _build(part: Part, path: Path) -> None:
 
 
 def _drop_unused(folder: Path) -> None:
-    for path in folder.glob("*.onnx"):
-        if time.time() - path.stat().st_mtime > UNUSED_DAYS * 86_400:
+    """An old scratch folder was left by a build that was killed."""
+    for path in folder.iterdir():
+        age_days = (time.time() - path.stat().st_mtime) / 86_400
+        if path.suffix == ".scratch" and age_days > 1:
+            shutil.rmtree(path)
+        elif path.suffix == ".onnx" and age_days > UNUSED_DAYS:
             path.unlink()

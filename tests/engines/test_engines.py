@@ -124,7 +124,8 @@ def test_files_that_were_long_unused_are_dropped(built):
     folder, _ = built
     before = files(folder)
     (folder / "compiled/network-old.onnx").touch()
+    (scratch := folder / "compiled/killed.scratch").mkdir()
     for path in (folder / "compiled").iterdir():
         os.utime(path, (0, 0))
     Detector(folder / "model", device="cpu")
-    assert files(folder) == before
+    assert files(folder) == before and not scratch.exists()
