@@ -1,6 +1,7 @@
 """The public entry: loads a model and runs it on videos and streams."""
 
 import math
+import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -131,6 +132,9 @@ def _part_model(path: str | Path, device: str, given: dict[str, bool]) -> Locali
     """`given` says which of SaMFormer's options were set."""
     if idle := [option for option, is_set in given.items() if is_set]:
         raise SamformerError(f"{path}: is a part model, which has no option {idle[0]!r}. Leave it out.")
+    # The cascade convolves ever new shapes. oneDNN's caches of them gain nothing, and fragment memory by the gigabyte.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "0")
+    os.environ.setdefault("LRU_CACHE_CAPACITY", "1")
     from samformer.dpm.localiser import Localiser  # It brings in torch.
 
     return Localiser(path, device)

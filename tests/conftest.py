@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # Tests run in two processes, whose threads would fight for the cores.
+# As oneDNN has them. Loading a part model would switch them off for all the tests after it.
+os.environ.update(ONEDNN_PRIMITIVE_CACHE_CAPACITY="1024", LRU_CACHE_CAPACITY="1024")
 
 
 @pytest.fixture(scope="session")
