@@ -110,7 +110,7 @@ class _Network:
         self._concluder = Concluder(replace(loaded, check=None) if pure else loaded, searches, 1 / fps)
         self._first_share = 0.5 if self._concluder.scans else 0.85 if self._concluder.check else 1.0
         # A failed download of X-CLIP should not come to light after an hour of video.
-        self._runtime = Runtime(loaded.network, engine, [VIDEO] if self._first_share < 1 else [])
+        self._runtime = Runtime(loaded.network, engine, [VIDEO] if self._concluder.looks else [])
 
     def detect(self, video: Video, progress: Callable[[float], None]) -> tuple[list[Frame], list[Interaction], float]:
         first = self._first_share

@@ -2,6 +2,7 @@
 
 import csv
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from samformer.card import figures
 from samformer.card.contestants import Contest, Contestant
 from samformer.cli.config import compose, read_splits
 from samformer.cli.train import train_command
+from samformer.data.clips import LISTING, list_clips
 from samformer.engines.choosing import float_engine
 from samformer.model.checkpoint import load_model
 from samformer.model.xclip import XClip
@@ -34,18 +36,16 @@ def main(
 def relisted(number: int, folder: Path) -> Path:
     """A folder in which the set has its `train` and `tune` clips, and all of the other set is `test`."""
     source = Path(os.environ.get("SAMFORMER_DATA", "datasets"), "ut_interaction").absolute()
-    with (source / "clips.csv").open(newline="") as file:
-        rows = list(csv.DictReader(file))
-    own = [row for row in rows if row["file"].startswith(f"segmented_set{number}/")]
-    rows = [row for row in own if row["split"] != "test"] + [row | {"split": "test"} for row in rows if row not in own]
+    clips = list_clips(source)
+    own = [clip for clip in clips if clip.name.startswith(f"segmented_set{number}/")]
+    clips = [c for c in own if c.split != "test"] + [replace(c, split="test") for c in clips if c not in own]
     folder.mkdir(parents=True, exist_ok=True)
     for videos in source.glob("segmented_set*"):
         if not (folder / videos.name).exists():
             (folder / videos.name).symlink_to(videos, target_is_directory=True)
-    with (folder / "clips.csv").open("w", newline="") as file:
-        writer = csv.DictWriter(file, list(rows[0]))
-        writer.writeheader()
-        writer.writerows(rows)
+    with (folder / LISTING).open("w", newline="") as file:
+        rows = ((clip.name, clip.label, clip.main_actor, clip.split) for clip in clips)
+        csv.writer(file).writerows([("file", "label", "main_actor", "split"), *rows])
     return folder
 
 
